@@ -1,0 +1,5 @@
+import sys
+
+from egraph.cli import main
+
+sys.exit(main())

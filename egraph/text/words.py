@@ -1,0 +1,27 @@
+"""Words: the units that spans begin and end on."""
+
+from collections.abc import Sequence
+
+import regex
+
+from egraph.events import Offsets
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_INVISIBLE = r"\s\p{Cc}\p{Cf}\p{Cs}"
+# Every punctuation mark is a word, so "54-year-old" and "54 - year - old" reach the model alike. The length
+# bound cuts a monstrous word into several, so that any word fits a window.
+_WORD = regex.compile(
+    rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c]--[{_UNSPACED}]]{{0,39}}"
+    rf"|[^{_INVISIBLE}]\p{{M}}{{0,8}}",
+    regex.VERSION1,
+)
+
+
+def split_words(text: str, start: int = 0, end: int | None = None) -> list[Offsets]:
+    """The words of `text[start:end]`: runs of letters and digits, single marks, and characters of unspaced scripts."""
+    return [match.span() for match in _WORD.finditer(text, start, end)]
+
+
+def words_of(text: str, tokens: Sequence[Offsets] | None) -> Sequence[Offsets]:
+    """A document's own tokens if it has them, and otherwise its words."""
+    return split_words(text) if tokens is None else tokens
