@@ -1,0 +1,40 @@
+"""The relaxed match of long arguments."""
+
+from collections import defaultdict
+
+from egraph.evaluation.positions import LONG_SPAN, Positions
+from egraph.evaluation.tuples import Extent
+
+Labelled = tuple[str, Extent, str]  # type, span, role
+
+
+def count_overlapping(gold: set[Labelled], predicted: set[Labelled], positions: Positions) -> int:
+    """The size of the largest one-to-one matching of equal arguments and long ones that share 80% of their words."""
+    open_labels = {(type, role) for type, _, role in gold - predicted}
+    open_labels &= {(type, role) for type, _, role in predicted - gold}
+    if not open_labels:
+        return len(gold & predicted)
+    words = {key: positions.words_in(key[1]) for key in gold | predicted if (key[0], key[2]) in open_labels}
+    on_word = defaultdict(list)
+    for key in predicted & words.keys():
+        for word in words[key]:
+            on_word[key[0], word, key[2]].append(key)
+    links = {(key, key) for key in gold & predicted}
+    for key in gold & words.keys():
+        if len(words[key]) >= LONG_SPAN:
+            for other in {other for word in words[key] for other in on_word[key[0], word, key[2]]}:
+                if 5 * len(words[key] & words[other]) >= 4 * max(len(words[key]), len(words[other])):
+                    links.add((key, other))
+    return _largest_matching(links)
+
+
+def _largest_matching(links: set[tuple[Labelled, Labelled]]) -> int:
+    rows = {key: row for row, key in enumerate({key for key, _ in links})}
+    columns = {key: column for column, key in enumerate({key for _, key in links})}
+    if len(links) in (len(rows), len(columns)):  # One side has a link each, so only the other can compete.
+        return min(len(rows), len(columns))
+    from scipy.sparse import csr_matrix  # Here, because it is slow to load and seldom needed.
+    from scipy.sparse.csgraph import maximum_bipartite_matching
+
+    cells = [rows[key] for key, _ in links], [columns[key] for _, key in links]
+    return int((maximum_bipartite_matching(csr_matrix(([1] * len(links), cells))) >= 0).sum())

@@ -1,0 +1,80 @@
+"""Pairs each predicted document with its gold document."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, zip_longest
+from os import PathLike
+from typing import TYPE_CHECKING, TypeAlias
+
+from egraph.errors import DataError
+
+if TYPE_CHECKING:
+    from egraph.graph import EventGraph
+
+Source: TypeAlias = "str | PathLike[str] | EventGraph | Iterable[EventGraph]"
+Pair: TypeAlias = "tuple[EventGraph, EventGraph]"
+Path: TypeAlias = str | PathLike[str] | None
+
+
+def pair_documents(gold: Source, predicted: Source, gold_path: Path = None, path: Path = None) -> list[Pair]:
+    """Gold and predicted documents, in gold's order. They pair by id, and those with no id pair in order.
+
+    The paths name the sources in errors, for a caller that has already read them.
+    """
+    gold_path, path = gold_path or _path_of(gold), path or _path_of(predicted)
+    expected = _by_id(gold, "gold", gold_path)
+    found = _by_id(predicted, "predicted", path)
+    if missing := [key for key in expected if key not in found]:
+        raise DataError(f"gold {_name(missing[0])} has no prediction{_more(missing)}; documents pair by id", path)
+    if extra := [key for key in found if key not in expected]:
+        raise DataError(f"predicted {_name(extra[0])} is not in the gold data{_more(extra)}", path)
+    for key, document in expected.items():
+        check_same_text(document.text, found[key].text, _name(key), path)
+    return [(document, found[key]) for key, document in expected.items()]
+
+
+def check_same_text(gold: str, predicted: str, name: str, path: Path = None) -> None:
+    if gold != predicted:
+        at = next(index for index, (one, other) in enumerate(zip_longest(gold, predicted)) if one != other)
+        raise DataError(
+            f"{name} is worded differently from character {at}: "
+            f"gold has {gold[at : at + 30]!r} and the prediction has {predicted[at : at + 30]!r}",
+            path,
+        )
+
+
+def _path_of(source: Source) -> Path:
+    return source if isinstance(source, str | PathLike) else None
+
+
+def _graphs(source: Source) -> Iterator["EventGraph"]:
+    from egraph.graph import EventGraph  # Here, because it loads torch.
+
+    if isinstance(source, str | PathLike):
+        from egraph.formats import read
+
+        source = read(source)
+    for graph in [source] if isinstance(source, EventGraph) else source:
+        if not isinstance(graph, EventGraph):
+            raise DataError(f"only event graphs can be scored, not {type(graph).__name__}; egraph.read makes them")
+        if not isinstance(graph.text, str):
+            raise DataError("a batch cannot be scored as one document; pass batch.to_data_list()")
+        yield graph
+
+
+def _by_id(source: Source, side: str, path: Path) -> dict[str | int, "EventGraph"]:
+    documents: dict[str | int, EventGraph] = {}
+    unnamed = count(1)
+    for graph in _graphs(source):
+        key = next(unnamed) if graph.id == "" else str(graph.id)
+        if key in documents:
+            raise DataError(f"{side} {_name(key)} appears more than once; documents pair by id", path)
+        documents[key] = graph
+    return documents
+
+
+def _name(key: str | int) -> str:
+    return f"document {key!r}" if isinstance(key, str) else f"document number {key} of those with no id"
+
+
+def _more(keys: list[str | int]) -> str:
+    return f" (and {len(keys) - 1} more)" if len(keys) > 1 else ""
