@@ -41,7 +41,9 @@ def parse_line(line: str) -> tuple[str, list[Event]]:
     if opened:
         raise DataError(f"{opened[-1][0]!r} is never closed; write \\{opened[-1][0]} for text")
     for key in arguments.keys() - triggers.keys():
-        raise DataError(f"argument {arguments[key][0].text!r} has no trigger with " + (f"key {key}" if key else "no key"))
+        raise DataError(
+            f"argument {arguments[key][0].text!r} has no trigger with " + (f"key {key}" if key else "no key")
+        )
     events = [Event(label, span, tuple(arguments.get(key, ()))) for key, (label, span) in triggers.items()]
     return text + line[position:], events
 
