@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from egraph.evaluation.assignment import best_pairs
 from egraph.evaluation.positions import LONG_SPAN, Positions
 from egraph.evaluation.tuples import Extent
 
@@ -25,16 +26,4 @@ def count_overlapping(gold: set[Labelled], predicted: set[Labelled], positions: 
             for other in {other for word in words[key] for other in on_word[key[0], word, key[2]]}:
                 if 5 * len(words[key] & words[other]) >= 4 * max(len(words[key]), len(words[other])):
                     links.add((key, other))
-    return _largest_matching(links)
-
-
-def _largest_matching(links: set[tuple[Labelled, Labelled]]) -> int:
-    rows = {key: row for row, key in enumerate({key for key, _ in links})}
-    columns = {key: column for column, key in enumerate({key for _, key in links})}
-    if len(links) in (len(rows), len(columns)):  # One side has a link each, so only the other can compete.
-        return min(len(rows), len(columns))
-    from scipy.sparse import csr_matrix  # Here, because it is slow to load and seldom needed.
-    from scipy.sparse.csgraph import maximum_bipartite_matching
-
-    cells = [rows[key] for key, _ in links], [columns[key] for _, key in links]
-    return int((maximum_bipartite_matching(csr_matrix(([1] * len(links), cells))) >= 0).sum())
+    return len(best_pairs(dict.fromkeys(links, 1)))
