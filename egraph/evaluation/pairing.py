@@ -32,6 +32,16 @@ def pair_documents(gold: Source, predicted: Source, gold_path: Path = None, path
     return [(document, found[key]) for key, document in expected.items()]
 
 
+def check_document(graph: object) -> "EventGraph":
+    from egraph.graph import EventGraph  # Here, because it loads torch.
+
+    if not isinstance(graph, EventGraph):
+        raise DataError(f"expected an event graph, such as egraph.read yields, but got {type(graph).__name__}")
+    if not isinstance(graph.text, str):
+        raise DataError("expected one document, but got a batch; use batch.to_data_list()")
+    return graph
+
+
 def check_same_text(gold: str, predicted: str, name: str, path: Path = None) -> None:
     if gold != predicted:
         at = next(index for index, (one, other) in enumerate(zip_longest(gold, predicted)) if one != other)
@@ -47,18 +57,13 @@ def _path_of(source: Source) -> Path:
 
 
 def _graphs(source: Source) -> Iterator["EventGraph"]:
-    from egraph.graph import EventGraph  # Here, because it loads torch.
+    from egraph.graph import EventGraph
 
     if isinstance(source, str | PathLike):
         from egraph.formats import read
 
         source = read(source)
-    for graph in [source] if isinstance(source, EventGraph) else source:
-        if not isinstance(graph, EventGraph):
-            raise DataError(f"only event graphs can be scored, not {type(graph).__name__}; egraph.read makes them")
-        if not isinstance(graph.text, str):
-            raise DataError("a batch cannot be scored as one document; pass batch.to_data_list()")
-        yield graph
+    return map(check_document, [source] if isinstance(source, EventGraph) else source)
 
 
 def _by_id(source: Source, side: str, path: Path) -> dict[str | int, "EventGraph"]:

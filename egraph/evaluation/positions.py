@@ -44,3 +44,8 @@ class Positions:
     def sentence_of(self, extent: Extent) -> int:
         """The index of the sentence where the span starts; between two sentences, of the earlier."""
         return max(bisect_right(self.sentences, extent[0][0], key=_START) - 1, 0)
+
+    def reach(self, sentence: int) -> Offsets:
+        """The text that `sentence_of` gives to a sentence: itself, and any that lies between it and the next."""
+        start = self.sentences[sentence][0] if sentence else 0
+        return start, self.sentences[sentence + 1][0] if sentence + 1 < len(self.sentences) else len(self._graph.text)

@@ -1,0 +1,6 @@
+"""Pictures of event graphs, and the error report."""
+
+from egraph.viz.drawing import Comparison, Drawing, compare, draw
+from egraph.viz.folder import SvgFolder
+
+__all__ = ["Comparison", "Drawing", "SvgFolder", "compare", "draw"]
