@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from egraph.events import Argument, Event, Span
 from egraph.formats import limits
 from egraph.formats.fields import look_up, shown
 from egraph.formats.options import Options
-from egraph.formats.source import check_decoded, open_source, placed
+from egraph.formats.source import check_decoded, errors_at, open_source, placed
 from egraph.formats.spans import Text, entity_type
 from egraph.graph import EventGraph
 
@@ -73,13 +72,13 @@ class _Standoff:
         return events
 
     def _type_and_trigger(self, line: Line) -> tuple[str, Span]:
-        with _at(line):
+        with errors_at(line.path, line.number):
             type, id = _labelled_id(next(iter(line.content.split()), ""))
             return type, self._span(id, labelled=False)
 
     def _arguments(self, line: Line, nested: dict[str, tuple[int, Span]]) -> tuple[Argument, ...]:
         arguments = []
-        with _at(line):
+        with errors_at(line.path, line.number):
             for role, id in map(_labelled_id, line.content.split()[1:]):
                 if self.options.merge_numbered_roles:
                     role = role.rstrip("0123456789") or role
@@ -90,7 +89,7 @@ class _Standoff:
     def _span(self, id: str, labelled: bool) -> Span:
         line = look_up(self.text_bounds, id, "annotation")
         self.used.add(id)
-        with _at(line):
+        with errors_at(line.path, line.number):
             found = _TEXT_BOUND.fullmatch(line.content)
             if not found:
                 raise DataError(f"expected a type, offsets and text, not {shown(line.content)}")
@@ -129,11 +128,3 @@ def _labelled_id(written: str) -> tuple[str, str]:
     if not label:
         raise DataError(f"expected a label, a colon and an id, as in Theme:T1, not {shown(written)}")
     return label, id
-
-
-@contextmanager
-def _at(line: Line) -> Iterator[None]:
-    try:
-        yield
-    except DataError as error:
-        raise placed(error, line.path, line.number) from None

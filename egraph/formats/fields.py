@@ -1,7 +1,7 @@
 """Typed access to JSON records, so that a record of the wrong shape gets a message instead of a traceback."""
 
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from egraph.errors import DataError
@@ -83,11 +83,11 @@ def key(record: Json, *names: str, default: str | None = None) -> str:
     return required(record, names[0], str) if default is None else default
 
 
-def look_up(known: dict[Any, Any], id: Any, what: str) -> Any:
+def look_up(known: Mapping[Any, Any], id: Any, what: str) -> Any:
     if id not in known:
         raise DataError(f"there is no {what} with the id {shown(id)}")
     return known[id]
 
 
-def other_fields(record: Json, used: Collection[str]) -> Json:
+def other_fields(record: Mapping[str, Any], used: Collection[str]) -> Json:
     return {name: value for name, value in record.items() if name not in used}

@@ -6,12 +6,25 @@ character plain text.
 """
 
 import re
+from collections.abc import Iterable
 
 from egraph.errors import DataError
 from egraph.events import Argument, Event, Span
+from egraph.formats import limits
 
 _PIECE = re.compile(r"\\(?P<plain>.)|(?P<open>[\[{])|\|(?P<labels>[^\[\]{}|]*)(?P<close>[\]}])|(?P<stray>[\]}])")
 _CLOSERS = {"[": "]", "{": "}"}
+_TRIGGER_LABEL = re.compile(r"\|(?:\d+:)?[A-Z][\w:.-]*\}")
+_ROLE_LABEL = re.compile(r"\|(?:\d+:)?[A-Z][\w:., -]*\]")
+
+
+def looks_like_markup(lines: Iterable[str]) -> bool:
+    """Whether a quarter of the lines have both a trigger and an argument with capitalised labels.
+
+    Templates, wiki links and usage messages have one or the other, or both only now and then.
+    """
+    marked = [bool(_TRIGGER_LABEL.search(line) and _ROLE_LABEL.search(line)) for line in lines]
+    return any(marked) and 4 * sum(marked) >= len(marked)
 
 
 def parse_line(line: str) -> tuple[str, list[Event]]:
@@ -25,6 +38,8 @@ def parse_line(line: str) -> tuple[str, list[Event]]:
         position = piece.end()
         if piece["open"]:
             opened.append((piece["open"], len(text)))
+            if len(opened) > limits.DEPTH:
+                raise limits.too_deep()
         elif piece["stray"]:
             raise DataError(f"{piece[0]!r} at column {position} has no |label before it; write \\{piece[0]} for text")
         elif piece["close"]:

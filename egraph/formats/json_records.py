@@ -32,7 +32,7 @@ def json_records(source: Source, convert: Convert) -> Iterator[Record]:
 
 
 def json_line(record: Any) -> str:
-    """One line of readable JSON. Characters that UTF-8 cannot carry, or that some readers break lines at, are escaped."""
+    """One line of readable JSON, escaping what UTF-8 cannot carry and what some readers break lines at."""
     try:
         line = json.dumps(record, ensure_ascii=False)
     except (TypeError, ValueError) as error:

@@ -6,7 +6,8 @@ from egraph.errors import DataError
 
 DOCUMENT_CHARACTERS = 20_000_000
 RECORD_CHARACTERS = 128_000_000
-JSON_DEPTH = 100
+SPAN_CHARACTERS = 500_000_000
+DEPTH = 100
 BLANK_LINES = 1_000_000
 
 
@@ -22,14 +23,14 @@ def record_too_long() -> DataError:
 
 
 def too_deep() -> DataError:
-    return DataError(f"the JSON is nested deeper than the limit of {JSON_DEPTH} levels")
+    return DataError(f"the record is nested deeper than the limit of {DEPTH} levels")
 
 
 def check_depth(value: Any, written: str) -> None:
-    if written.count("[") + written.count("{") <= JSON_DEPTH:
+    if written.count("[") + written.count("{") <= DEPTH:
         return
     level = [value] if isinstance(value, dict | list) else []
-    for _ in range(JSON_DEPTH):
+    for _ in range(DEPTH):
         level = [
             inner
             for outer in level

@@ -1,8 +1,7 @@
 """PHEE's JSON, in the layout of EEQA: a sentence of tokens, and events as rows with inclusive ends, trigger first."""
 
-from egraph.errors import DataError
-from egraph.events import Argument, Event
-from egraph.formats.fields import Json, each, items, key, optional, other_fields, required, row
+from egraph.formats.dygie import event_from_rows
+from egraph.formats.fields import Json, each, items, key, optional, other_fields, required
 from egraph.formats.options import Options
 from egraph.formats.spans import TokenizedText
 from egraph.graph import EventGraph
@@ -27,17 +26,3 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
         sentences=text.sentences(),
         meta=other_fields(record, _FIELDS),
     )
-
-
-def event_from_rows(rows: list[object], text: TokenizedText, first_token: int = 0) -> Event:
-    """The layout that PHEE takes from DyGIE++, where a one-token trigger is `[index, type]`."""
-    if not rows:
-        raise DataError("an event has no trigger")
-    trigger = rows[0]
-    if isinstance(trigger, list) and len(trigger) > 1 and isinstance(trigger[1], str):
-        rows = [[trigger[0], *trigger], *rows[1:]]
-    labelled = [row(each, "[first token, last token, label]", int, int, str) for each in rows]
-    parts = [
-        Argument(label, text.token_span(first - first_token, last + 1 - first_token)) for first, last, label in labelled
-    ]
-    return Event(parts[0].role, parts[0].span, tuple(parts[1:]))

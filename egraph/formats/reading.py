@@ -7,7 +7,7 @@ from pathlib import Path
 from egraph.errors import DataError, EgraphError
 from egraph.files import StrPath
 from egraph.formats import READABLE, limits
-from egraph.formats.options import Options, listed
+from egraph.formats.options import ACE_VARIANTS, Options, listed
 from egraph.formats.source import Record, placed
 from egraph.formats.walking import records_at
 from egraph.graph import EventGraph
@@ -28,6 +28,10 @@ def read_path(
         "".encode(options.encoding)
     except (LookupError, ValueError):
         raise EgraphError(f"there is no encoding {options.encoding!r}; try utf-8, utf-16 or cp1252") from None
+    if options.variant not in ACE_VARIANTS:
+        raise EgraphError(f"there is no ACE variant {options.variant!r}; choose from {', '.join(ACE_VARIANTS)}")
+    if isinstance(options.trigger_labels, str):
+        raise EgraphError(f"trigger_labels must be a list of labels, such as [{options.trigger_labels!r}]")
     if path != "-" and not Path(path).exists():
         raise DataError("no such file or folder", path)
     records = records_at(None if path == "-" else Path(path), format, options)
@@ -62,4 +66,4 @@ def _graphs(
     if skipped:
         log.warning("%s: skipped %d bad of %d records", name, skipped, total)
     if options.left_out.total():
-        log.info("%s: not part of an event graph, so not read: %s", name, listed(options.left_out))
+        log.info("%s: left out: %s", name, listed(options.left_out))

@@ -74,7 +74,7 @@ class Source:
         return text
 
     def lines(self) -> Iterator[tuple[int, str | None]]:
-        """Each line with its number and its line end. One over the limit is None, and is passed over if reading goes on."""
+        """Numbered lines with their ends. One over the limit is None, and is passed over if reading goes on."""
         number = blanks = 0
         while part := self._part():
             number += 1
@@ -148,3 +148,11 @@ def check_decoded(text: str, path: str, first_line: int) -> None:
 def placed(error: DataError, path: str, line: int | None) -> DataError:
     """The error with this place, unless it already knows its own."""
     return error if error.path is not None else DataError(error.cause, path, error.line or line)
+
+
+@contextmanager
+def errors_at(path: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        raise placed(error, path, line) from None

@@ -1,15 +1,16 @@
 """Making spans from the offsets in a file, checked against the text that the file says they cover."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from egraph.errors import DataError
-from egraph.events import Offsets, Span
+from egraph.events import Event, Offsets, Span
 from egraph.formats import limits
 from egraph.formats.fields import shown
 
 # What formats that demand an entity type write when there is none.
 UNTYPED = "Entity"
+_SPAN_OVERHEAD = 100
 
 
 class Text:
@@ -30,7 +31,7 @@ class Text:
         head: Offsets | None = None,
     ) -> Span:
         span = Span(start, end, self._slice(start, end), pieces if len(pieces) > 1 else (), label, head)
-        if stated is not None and stated != span.text and not same_but_for_spaces(stated, span.text):
+        if stated is not None and stated != span.text and unspaced(stated) != unspaced(span.text):
             self._check_stated(span.extent, stated)
         return span
 
@@ -52,14 +53,15 @@ class Text:
     def _slice(self, start: int, end: int) -> str:
         if not 0 <= start < end <= len(self.text):
             raise DataError(f"span [{start}, {end}] is empty or outside the text of {len(self.text)} characters")
-        self._covered += end - start  # Each span holds a copy of its text, so a small record could ask for terabytes.
-        if self._covered > 4 * limits.RECORD_CHARACTERS:
-            raise DataError(f"the spans add up to more than the limit of {4 * limits.RECORD_CHARACTERS:,} characters")
+        # Each span holds a copy of its text, so a small record could otherwise ask for terabytes.
+        self._covered += end - start + _SPAN_OVERHEAD
+        if self._covered > limits.SPAN_CHARACTERS:
+            raise DataError(f"the spans add up to more than the limit of {limits.SPAN_CHARACTERS:,} characters")
         return self.text[start:end]
 
     def _check_stated(self, pieces: Sequence[Offsets], stated: str) -> None:
         found = " ".join(self._slice(start, end) for start, end in pieces)
-        if not same_but_for_spaces(found, stated):
+        if unspaced(found) != unspaced(stated):
             where = ", ".join(f"[{start}, {end}]" for start, end in pieces[:5])
             raise DataError(f"the text at {where} is {shown(found)}, but the annotation says {shown(stated)}")
 
@@ -90,11 +92,16 @@ class TokenizedText(Text):
     def sentences(self, lengths: Iterable[int] | None = None) -> list[Offsets]:
         """The sentences with these numbers of tokens; by default there is one."""
         starts = list(accumulate([len(self.tokens)] if lengths is None else lengths, initial=0))
-        return [self.offsets(first, stop) for first, stop in zip(starts, starts[1:], strict=False) if first != stop]
+        return [self.offsets(first, stop) for first, stop in pairwise(starts) if first != stop]
 
 
-def same_but_for_spaces(one: str, other: str) -> bool:
-    return "".join(one.split()) == "".join(other.split())
+def spans_of(events: Iterable[Event]) -> list[Span]:
+    """Each event's trigger, followed by its arguments."""
+    return [span for event in events for span in (event.trigger, *(argument.span for argument in event.arguments))]
+
+
+def unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def entity_type(written: str | None) -> str | None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from egraph.errors import DataError
-from egraph.formats import brat
+from egraph.formats import ace, brat
 from egraph.formats.options import Options
-from egraph.formats.recognising import SUFFIXES, records_of, suffix_of
+from egraph.formats.recognising import may_hold, records_of
 from egraph.formats.source import Record, bad_record, open_source
 
 log = logging.getLogger(__name__)
@@ -23,10 +23,13 @@ _STANDOFF = ("brat", "bionlp")
 
 def records_at(path: Path | None, format: str | None, options: Options) -> Named:
     if path is None:
-        if format in _STANDOFF:
+        if format in (*_STANDOFF, "ace"):
             raise DataError(f"a document in {format} is several files, so it cannot come from standard input")
     elif path.is_dir():
         yield from _folder(path, format, options)
+        return
+    elif format == "ace" or (format is None and path.name.lower().endswith(ace.SUFFIXES)):
+        yield _ace(path, options)
         return
     elif format in _STANDOFF or (format is None and _is_standoff(path, options)):
         yield from _standoff(_companions(path), path.parent, options)
@@ -38,16 +41,20 @@ def records_at(path: Path | None, format: str | None, options: Options) -> Named
 
 def _folder(folder: Path, format: str | None, options: Options) -> Named:
     files = list(_visible_files(folder))
-    if format in _STANDOFF or (format is None and any(path.suffix.lower() in brat.SUFFIXES for path in files)):
+    records: Named
+    if format == "ace" or (format is None and ace.annotation_files(files)):
+        readable = files = ace.annotation_files(files)  # The release is full of other files, as is to be expected.
+        records = (_ace(path, options) for path in readable)
+    elif format in _STANDOFF or (format is None and any(path.suffix.lower() in brat.SUFFIXES for path in files)):
         readable = [path for path in files if path.suffix.lower() in (".txt", *brat.SUFFIXES)]
         records = _standoff(readable, folder, options)
     else:
-        readable = [path for path in files if suffix_of(path.name) in SUFFIXES]
+        readable = [path for path in files if may_hold(path.name, format)]
         records = (named for path in readable for named in _file_in(folder, path, format, options))
     if not readable:
-        raise DataError(f"the folder has no file to read: none ends in {', '.join(SUFFIXES)}", folder)
+        raise DataError(f"the folder has no {format or 'text, JSON, CSV, standoff or ACE'} files to read", folder)
     if others := sorted(set(files) - set(readable)):
-        log.info("%s: passed over %d files of other kinds, such as %s", folder, len(others), others[0].name)
+        log.info("%s: passed over files of other kinds (%d), such as %s", folder, len(others), others[0].name)
     yield from records
 
 
@@ -68,6 +75,10 @@ def _file_in(folder: Path, path: Path, format: str | None, options: Options) -> 
                 yield _id(path, folder) if whole_file else f"{path.relative_to(folder).as_posix()}:{number}", record
     except DataError as error:  # One unreadable file need not stop a folder.
         yield "", bad_record(error, str(path))
+
+
+def _ace(path: Path, options: Options) -> tuple[str, Record]:
+    return ace.document_name(path), Record(str(path), None, "", partial(ace.read_document, path, options=options))
 
 
 def _is_standoff(path: Path, options: Options) -> bool:
