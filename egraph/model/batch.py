@@ -18,6 +18,7 @@ class Batch:
     mask: Tensor  # [windows, subwords], false at padding
     owner: Tensor  # [windows, subwords], the word that a subword belongs to, or -1
     word_mask: Tensor  # [windows, words]
+    shapes: Tensor  # [windows, words]
     joined: Tensor  # [windows, words], true where a word continues a token
     core: Tensor  # [windows, words]
 
@@ -39,12 +40,14 @@ class Batch:
         ids[mask & ~content] = (opening + closing) * len(windows)
         owner = np.full(mask.shape, -1)
         owner[content] = word_mask.nonzero()[1].repeat(np.fromiter(map(len, words), np.int64))
+        shapes = np.zeros(word_mask.shape, np.int64)
+        shapes[word_mask] = np.fromiter(chain.from_iterable(window.shapes for window in windows), np.int64)
         joined = np.zeros_like(word_mask)
         for row, window in enumerate(windows):
             if window.joined:
                 joined[row, window.joined] = True
         core = (word_positions >= core_starts) & (word_positions < core_stops)
-        return cls(*(to_device(array, device) for array in (ids, mask, owner, word_mask, joined, core)))
+        return cls(*(to_device(array, device) for array in (ids, mask, owner, word_mask, shapes, joined, core)))
 
 
 def to_device(array: np.ndarray, device: torch.device) -> Tensor:

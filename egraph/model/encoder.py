@@ -7,6 +7,7 @@ from egraph.model.architecture import Architecture
 from egraph.model.backbones import Backbone
 from egraph.model.batch import Batch
 from egraph.model.layers import MASKED, BidirectionalLSTM, Dropout
+from egraph.text.words import SHAPES
 
 
 class Encoder(nn.Module):
@@ -21,6 +22,9 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(backbone.width)
         self.dropout = Dropout(architecture.decoder_dropout)
         self.projection = nn.Linear(backbone.width, architecture.width)
+        self.shape = nn.Embedding(SHAPES, architecture.width)
+        nn.init.normal_(self.shape.weight, std=0.2)
+        self.use_shape = architecture.shape
         self.lstm = None
         if architecture.word_lstm:
             self.lstm = BidirectionalLSTM(architecture.width, architecture.word_lstm)
@@ -45,6 +49,7 @@ class Encoder(nn.Module):
         owned = batch.owner[:, None] == words[:, None]  # [windows, words, subwords]
         attention = torch.where(owned, self.subword_score(subwords).mT, MASKED).softmax(-1)
         states = self.projection(self.dropout(self.norm(attention @ subwords))).float()
+        states = states + self.shape(batch.shapes) * self.use_shape
         if self.lstm is not None:
             states = states + self.lstm_output(self.dropout(self.lstm(states, batch.word_mask)))
         return states

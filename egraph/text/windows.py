@@ -8,7 +8,7 @@ from itertools import accumulate
 from egraph.events import Offsets
 from egraph.text.sentences import sentences_of
 from egraph.text.subwords import Subwords
-from egraph.text.words import split_words
+from egraph.text.words import shape_of, split_words
 
 _MOST_SUBWORDS_A_WORD = 64
 
@@ -20,6 +20,7 @@ class Window:
     Attributes:
         words: offsets into the document.
         subwords: the ids of each word.
+        shapes: each word's `shape_of`.
         size: the number of subwords.
         core: positions in `words`.
         joined: positions of words that continue one of the document's own tokens, so that no span is cut there.
@@ -27,6 +28,7 @@ class Window:
 
     words: Sequence[Offsets]
     subwords: Sequence[tuple[int, ...]]
+    shapes: Sequence[int]
     size: int
     core: range
     joined: Sequence[int] = ()
@@ -49,11 +51,13 @@ def split_windows(
     """Windows of at most `limit` subwords: a sentence each, or several with `context` more on either side."""
     sentences = sentences_of(text, sentences)
     words = [word for start, end in (sentences if tokens is None else tokens) for word in split_words(text, start, end)]
-    of_word = subwords.of_word
-    pieces = [of_word(text[start:end]) for start, end in words]
+    written = [text[start:end] for start, end in words]
+    pieces = list(map(subwords.of_word, written))
     if max(map(len, pieces), default=0) > _MOST_SUBWORDS_A_WORD:
         words = list(_spelled_out(words, pieces))
-        pieces = [of_word(text[start:end]) for start, end in words]
+        written = [text[start:end] for start, end in words]
+        pieces = list(map(subwords.of_word, written))
+    shapes = list(map(shape_of, written))
     before = [0, *accumulate(map(len, pieces))]  # subwords before each word
     bounds = [0, *(bisect_left(words, (start, start)) for start, _ in sentences[1:]), len(words)]
     joined = [] if tokens is None else _joined(words, tokens)
@@ -69,6 +73,7 @@ def split_windows(
                 Window(
                     words[low:high],
                     pieces[low:high],
+                    shapes[low:high],
                     before[high] - before[low],
                     range(first - low, stop - low),
                     [position - low for position in inside],

@@ -1,6 +1,7 @@
 """Words: the units that spans begin and end on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
 
@@ -20,6 +21,16 @@ _WORD = regex.compile(
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Offsets]:
     """The words of `text[start:end]`: runs of letters and digits, single marks, and characters of unspaced scripts."""
     return [match.span() for match in _WORD.finditer(text, start, end)]
+
+
+SHAPES = 6
+
+
+@lru_cache(maxsize=1 << 16)
+def shape_of(word: str) -> int:
+    """What an uncased encoder cannot see: the word's capitals and digits, as a number below `SHAPES`."""
+    tests = (word.islower(), word.isdigit(), word.istitle() and word.isalpha(), word.isupper(), word.isalnum(), True)
+    return tests.index(True)
 
 
 def words_of(text: str, tokens: Sequence[Offsets] | None) -> Sequence[Offsets]:

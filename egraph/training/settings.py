@@ -32,6 +32,7 @@ class Settings(Architecture):
     beta_2: float = 0.98
     warmup_steps: int = 200
     gradient_clip: float = 1.0
+    frozen_layers: int = 0
     averaging: float = 0.0
 
     focal_gamma: float = 0.0

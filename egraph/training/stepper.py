@@ -31,6 +31,9 @@ class Stepper:
         network.uses_bfloat16 = has_bfloat16(network.device) if is_auto else settings.precision == "bfloat16"
         if settings.gradient_checkpointing:
             network.encoder.backbone.recompute_activations()
+        for name, parameter in network.encoder.backbone.named_parameters():
+            if settings.frozen_layers and network.encoder.backbone.depth_of(f".{name}") <= settings.frozen_layers:
+                parameter.requires_grad_(False)
         self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self.optimizer = torch.optim.AdamW(_groups(network, settings), betas=(0.9, settings.beta_2), fused=True)
         self.losses: nn.Module = Losses(network, settings)
@@ -62,6 +65,13 @@ class Stepper:
             self.optimizer.grad_scale = (norm / settings.gradient_clip).clamp(min=1)  # type: ignore[attr-defined]
         self.optimizer.step()
         self.optimizer.zero_grad()
+        if settings.averaging:
+            with torch.no_grad():
+                if number == 0:
+                    self.average = [p.clone() for p in self.parameters]
+                torch._foreach_lerp_(self.average, self.parameters, max(1 - settings.averaging, 9 / (10 + number)))
+                if number == self.total_steps - 1:
+                    torch._foreach_copy_(self.parameters, self.average)
         return torch.stack([total, norm])
 
     def _loss(self, examples: Sequence[Example]) -> Tensor:
@@ -73,6 +83,8 @@ class Stepper:
         warmup = min(self.settings.warmup_steps, self.total_steps // 4)
         if step < warmup:
             return (step + 1) / warmup
+        if self.settings.averaging:
+            return 1 - 0.6 * step / self.total_steps
         return 0.5 + 0.5 * math.cos(math.pi * (step - warmup) / (self.total_steps - warmup))
 
 
