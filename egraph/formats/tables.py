@@ -16,20 +16,22 @@ from egraph.graph import EventGraph
 
 log = logging.getLogger(__name__)
 
-_SEPARATORS = "\t,;|"
-_NO_SEPARATOR = "\x1f"  # With one column, a comma can only be part of the text.
+Lines = Iterator[tuple[int, str | None]]
+
+# The first stands for none at all: with one column, a comma can only be part of the text.
+_SEPARATORS = "\x1f\t,;|"
 _TITLE_LINES = 10
 
 
 def table_records(source: Source, options: Options) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
     lines = source.lines()
-    top = list(islice(lines, _TITLE_LINES))
-    if not any(line is None or line.strip() for _, line in top):
+    header = _find_header(lines, source.name, options.text_column or "text")
+    if header is None:
         return
-    position, separator = _find_header(top, source.name, options)
+    header_line, separator = header
     names = None
-    for number, raw, cells in _rows(chain(top[position:], lines), separator, options):
+    for number, raw, cells in _rows(chain([header_line], lines), separator, options):
         if isinstance(cells, DataError):
             if names is None:
                 raise placed(cells, source.name, number)
@@ -40,30 +42,28 @@ def table_records(source: Source, options: Options) -> Iterator[Record]:
             yield source.record(number, raw, partial(_document, names, cells, options))
 
 
-def _find_header(top: list[tuple[int, str | None]], path: str, options: Options) -> tuple[int, str]:
-    """The header is the first line that some separator divides into cells of which one names the text column."""
-    wanted = options.text_column or "text"
-    first: list[str] = []
-    for position, (number, line) in enumerate(top):
+def _find_header(lines: Lines, path: str, text_column: str) -> tuple[tuple[int, str], str] | None:
+    """The first line that some separator divides into cells of which one names the text column, and that separator."""
+    error = None
+    for number, line in islice(((n, line) for n, line in lines if line is None or line.strip()), _TITLE_LINES):
         if line is None:
             raise placed(limits.record_too_long(), path, number)
         check_decoded(line, path, number)
-        for separator in (_NO_SEPARATOR, *_SEPARATORS):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if find_column(cells, wanted) is not None:
-                if first:
+        divided = {each: next(csv.reader([line], delimiter=each, skipinitialspace=True)) for each in _SEPARATORS}
+        for separator, cells in divided.items():
+            if find_column(cells, text_column) is not None:
+                if error:
                     log.info("%s: the header is on line %d; the lines above it are not read", path, number)
-                return position, separator
-        if not first and line.strip():
-            first = max((next(csv.reader([line], delimiter=each)) for each in _SEPARATORS), key=len)
-    raise placed(
-        missing_column(first, wanted, "--text-column"), path, next(n for n, line in top if line and line.strip())
-    )
+                return (number, line), separator
+        error = error or placed(
+            missing_column(max(divided.values(), key=len), text_column, "--text-column"), path, number
+        )
+    if error:
+        raise error
+    return None
 
 
-def _rows(
-    lines: Iterator[tuple[int, str | None]], separator: str, options: Options
-) -> Iterator[tuple[int, str, list[str] | DataError]]:
+def _rows(lines: Lines, separator: str, options: Options) -> Iterator[tuple[int, str, list[str] | DataError]]:
     """Each row's first line number and raw text, with its cells or the reason that it has none."""
     taken: list[str] = []
     first = length = 0
