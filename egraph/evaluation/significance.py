@@ -59,10 +59,10 @@ def mean_and_deviation(runs: Sequence[Scores]) -> dict[str, dict[str, Spread]]:
     return result
 
 
-def bootstrap(gold: Source, predicted: Source, samples: int = 1000, seed: int = 0) -> dict[str, Interval]:
+def bootstrap(gold: Source, predicted: Source, samples: int = 10_000, seed: int = 0) -> dict[str, Interval]:
     """An interval for each F1, and for the accuracy of `event_presence`."""
     rows = _rows(pair_documents(gold, predicted))
-    lows, highs = _interval(_headlines(_resampled(rows, samples, np.random.default_rng(seed))))
+    lows, highs = _interval(_headlines(_resampled(rows, samples, _generator(seed))))
     figures = zip(_headlines(rows.sum(0)).tolist(), lows, highs, strict=True)
     return {metric: Interval(*each) for metric, each in zip(_NAMES, figures, strict=True)}
 
@@ -73,7 +73,7 @@ def paired_test(
     """Compare two systems on the same documents: a paired bootstrap interval, and an approximate randomization test."""
     pairs = pair_documents(gold, first)
     one, other = _rows(pairs), _rows(pair_documents([document for document, _ in pairs], second))
-    generator = np.random.default_rng(seed)
+    generator = _generator(seed)
     sums = _resampled(np.hstack([one, other]), samples, generator)
     lows, highs = _interval(_headlines(sums[:, ROW_LENGTH:]) - _headlines(sums[:, :ROW_LENGTH]))
     observed = _headlines(other.sum(0)) - _headlines(one.sum(0))
@@ -84,6 +84,12 @@ def paired_test(
     p_values = (1 + (np.abs(by_chance) >= np.abs(observed) - 1e-9).sum(0)) / (1 + samples)
     figures = zip(observed.tolist(), lows, highs, p_values.tolist(), strict=True)
     return {metric: PairedResult(*each) for metric, each in zip(_NAMES, figures, strict=True)}
+
+
+def _generator(seed: int) -> np.random.Generator:
+    if seed < 0:
+        raise EgraphError(f"the seed must be 0 or more, not {seed}")
+    return np.random.default_rng(seed)
 
 
 def _rows(pairs: Iterable[Pair]) -> np.ndarray:

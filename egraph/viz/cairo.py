@@ -48,7 +48,7 @@ def _render(scene: Scene, format: str, dpi: float) -> bytes:
 
 def _text_nodes(text: Text, x: float, top: float) -> Iterator[dict[str, str]]:
     """Cairo cannot fit text to a width and rounds each letter's, so words are placed one by one to stop the drift."""
-    font = {"fontname": "Arial Bold" if text.font.bold else "Arial", "fontsize": str(text.font.size)}
+    font = {"fontname": "Liberation Sans,Arial" + " Bold" * text.font.bold, "fontsize": str(text.font.size)}
     left = x + text.x
     for word in [text.text] if RIGHT_TO_LEFT_MARK in text.text else text.text.split(" "):
         middle = f"{left + text.font.width(word) / 2},{top - text.y + 0.35 * text.font.size}"

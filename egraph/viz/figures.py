@@ -36,18 +36,16 @@ class Figures:
         numbers = self._numbers(nodes)
         graphs = [lay_out(self._wires(panel, sentence, numbers)) for panel in self._panels.get(sentence, ())]
         start, end = self._positions.reach(sentence)
-        # Where a span is right once and wrong once, the error is drawn last, on top.
-        marks = dict.fromkeys(
-            Mark(
-                tuple((first - start, last - start, look) for first, last, look in pieces_of(node)),
-                highlight=node.is_trigger,
-                number=numbers.get(node.extent, ""),
-            )
-            for node in sorted(nodes, key=lambda node: node.look is not RIGHT)
-        )
+        marks = {}
+        for node in sorted(nodes, key=lambda node: node.look is not RIGHT):  # On a shared trigger, an error shows.
+            pieces = tuple((first - start, last - start, look) for first, last, look in pieces_of(node))
+            mark = Mark(pieces, highlight=node.is_trigger, number=numbers.get(node.extent, ""))
+            marks[node.is_trigger, node.extent, node.other_extent] = mark
         width = max([_TEXT_WIDTH, *(graph.width for graph in graphs)])
         figure = Scene()
-        figure.append(marked_text(self._text[start:end], _SENTENCE, width, list(marks), INK if nodes else MUTED), 0)
+        figure.append(
+            marked_text(self._text[start:end], _SENTENCE, width, [*marks.values()], INK if nodes else MUTED), 0
+        )
         for graph in graphs:
             figure.append(graph, 16)
         return figure

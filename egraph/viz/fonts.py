@@ -27,7 +27,7 @@ _REGULAR = _by_character(
 )
 _BOLD = _REGULAR | _by_character(
     {278: "ijl‘’'", 333: "!:;[]ft", 389: "r{}", 500: '“”"', 556: "Jcksvxy", 611: "?Lbdghnopqu", 722: "&ABK"}
-    | {778: "w", 889: "m"}
+    | {778: "w", 889: "m", 370: "ابتثلنيئأإآ", 560: "درزذوةه", 700: "جحخعغفقكم", 980: "سشصضطظ"}
 )
 _ARABIC_TAIL = regex.compile(r"[بتثسشصضفقكلنيىئ](?!\p{M}*\p{L})")  # These grow at the end of a word.
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|.\ufe0f")

@@ -15,7 +15,7 @@ from egraph.viz.style import Look
 
 _SPACING = 9
 _ARROW = 7
-_NARROWEST_GAP, _WIDEST_GAP = 22, 64
+_NARROWEST_GAP, _WIDEST_GAP = 22, 84
 
 
 @dataclass(slots=True, eq=False)
@@ -65,8 +65,9 @@ def _place_down(slots: list[Slot], steps: list[tuple[Slot, Slot]]) -> None:
     """Graphviz lays out top to bottom, so its x is our y. It is given sizes only, never text."""
     numbers = {slot: number for number, slot in enumerate(slots)}
     body = [f"{numbers[slot]} [width={max(slot.scene.height, 2) / 72:.3f}]\n" for slot in slots]
-    for source, target in steps:  # A label is best level with the node that it leads to.
-        body.append(f"{numbers[source]} -> {numbers[target]} [weight={4 if target.is_node else 1}]\n")
+    for source, target in steps:  # Above all a label should be level with its node. Lines from the top may bend.
+        weight = 8 if target.is_node else 3 if source.column else 1
+        body.append(f"{numbers[source]} -> {numbers[target]} [weight={weight}]\n")
     source = graphviz.Digraph(
         graph_attr={"nodesep": f"{_SPACING / 72:.3f}", "splines": "none"},
         node_attr={"shape": "box", "fixedsize": "true", "label": ""},
@@ -94,8 +95,8 @@ def _place_across(slots: list[Slot], steps: list[tuple[Slot, Slot]]) -> list[tup
 
 
 def _ports(slot: Slot, count: int) -> list[float]:
-    """Where lines arrive. Arrowheads are spread out so that each shows."""
-    step = min(9, (slot.scene.height - 10) / max(count - 1, 1)) if slot.is_node else 0
+    """Where lines arrive. They are spread out so that each shows."""
+    step = min(9 if slot.is_node else 5, (slot.scene.height - 10) / max(count - 1, 1))
     return [slot.middle + step * (index - (count - 1) / 2) for index in range(count)]
 
 
@@ -108,4 +109,4 @@ def _draw(scene: Scene, route: list[Slot], end: float, look: Look, columns: list
         scene.add(Line([*points, (tip - _ARROW, end)], look))
         scene.add(Polygon([(tip, end), (tip - _ARROW, end - 4), (tip - _ARROW, end + 4)], look.line))
     else:
-        scene.add(Line([*points, (columns[target.column][0], end), (target.x, end)], look))
+        scene.add(Line([*points, (columns[target.column][0], end), (target.x + 4, end)], look))

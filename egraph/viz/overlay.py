@@ -1,6 +1,7 @@
 """Diagrams of an alignment: gold and predicted as one graph, or each on its own."""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from egraph.evaluation.alignment import Alignment, ArgumentLink, EventLink, anchor_of
 from egraph.evaluation.kinds import Kind
@@ -9,6 +10,7 @@ from egraph.events import Argument
 from egraph.viz.diagram import Diagram, Edge, Label, Node, diagram_of
 from egraph.viz.style import MISLABELLED, MISSED, RIGHT, SPURIOUS, Look
 
+T = TypeVar("T")
 # The events that hold an argument on one side, each with the events that the argument is (None for a plain span).
 _Holders = dict[Node, list[Node | None]]
 
@@ -19,16 +21,20 @@ def overlay(alignment: Alignment) -> Diagram:
     triggers: tuple[dict[int | None, Node], ...] = ({}, {})
     for link in alignment.events:
         for gold, predicted in link.pairs:
-            score = None if predicted is None else alignment.predicted.events[predicted].score
-            label = _event_label(link, (gold, predicted), (link.predicted or anchor_of(link))[1], score)
-            node = Node(True, anchor_of(link)[0], label.look, _other_extent(link, 0))
+            sides = (alignment.gold, gold), (alignment.predicted, predicted)
+            events = [side.events[index] for side, index in sides if index is not None]
+            label = _event_label(
+                link, (gold, predicted), events[-1].type, None if predicted is None else events[-1].score
+            )
+            extent = events[0].trigger.extent
+            node = Node(True, extent, label.look, _other(events[-1].trigger.extent, extent))
             triggers[0][gold] = triggers[1][predicted] = node
             diagram.edges.append(Edge(None, node, label, label.look))
     spans = _span_nodes(alignment.arguments)
     for argument in alignment.arguments:
         holders: list[_Holders] = [{}, {}]
-        sides = zip((alignment.gold, alignment.predicted), (argument.gold, argument.predicted), strict=True)
-        for (side, key), nodes, held in zip(sides, triggers, holders, strict=True):
+        keys = (alignment.gold, argument.gold), (alignment.predicted, argument.predicted)
+        for (side, key), nodes, held in zip(keys, triggers, holders, strict=True):
             for index, mention in side.mentions(key):
                 inner = None if mention.event is None else nodes[side.first[mention.event]]
                 held.setdefault(nodes[index], []).append(inner)
@@ -59,26 +65,30 @@ def _look(in_gold: bool, predicted: bool, both: Look = RIGHT) -> Look:
 
 
 def _event_label(link: EventLink, pair: tuple[int | None, int | None], type: str, score: float | None) -> Label:
-    paired = None not in pair
-    kind = Kind.MERGED_OR_SPLIT if link.regrouped and not (paired and link.kind) else link.kind
-    look = _look(pair[0] is not None, pair[1] is not None, MISLABELLED if link.kind else RIGHT)
-    return Label(type, score, look, kind, link.gold[1] if link.gold and link.gold[1] != type else None)
+    if None in pair:
+        kind = Kind.MERGED_OR_SPLIT if link.regrouped else link.kind
+        return Label(type, score, _look(pair[0] is not None, pair[1] is not None), kind)
+    if link.kind:
+        return Label(type, score, MISLABELLED, link.kind, _other(anchor_of(link)[1], type))
+    # An event left over shows a merge or a split by itself. Without one, the events that swapped arguments do.
+    swapped = link.regrouped and all(None not in each for each in link.pairs)
+    return Label(type, score, RIGHT, Kind.MERGED_OR_SPLIT if swapped else None)
 
 
 def _argument_label(link: ArgumentLink, role: str, score: float | None) -> Label:
     # An argument that only shares its event's wrong type or boundary is drawn as right, so the fault shows once.
     look = _look(bool(link.gold), bool(link.predicted), MISLABELLED if link.kind and not link.inherited else RIGHT)
     kind = None if look is RIGHT else link.kind
-    return Label(role, score, look, kind, link.gold[3] if link.gold and link.gold[3] != role else None)
+    return Label(role, score, look, kind, link.gold and _other(link.gold[3], role))
 
 
-def _other_extent(link: EventLink | ArgumentLink, at: int) -> Extent | None:
-    gold, predicted = anchor_of(link)[at], (link.predicted or anchor_of(link))[at]
-    return None if gold == predicted else predicted  # type: ignore[return-value]
+def _other(value: T, shown: T) -> T | None:
+    return None if value == shown else value
 
 
 def _span_key(link: ArgumentLink) -> tuple[Extent, Extent | None]:
-    return anchor_of(link)[2], _other_extent(link, 2)
+    extent = anchor_of(link)[2]
+    return extent, link.predicted and _other(link.predicted[2], extent)
 
 
 def _span_nodes(links: Iterable[ArgumentLink]) -> dict[tuple[Extent, Extent | None], Node]:
