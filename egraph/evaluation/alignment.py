@@ -6,6 +6,7 @@ The scorer counts sets of tuples, so tuples are what is aligned: each distinct o
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product, zip_longest
 
 from egraph.evaluation.assignment import best_pairs, overlapping
 from egraph.evaluation.kinds import Kind
@@ -108,16 +109,19 @@ class Alignment:
             return EventLink(kind, gold, predicted, ((expected[0], found[0]),))
         wanted = {index: self.gold.fillers_of(index) for index in expected}
         given = {index: self.predicted.fillers_of(index) for index in found}
-        weights = {
-            (one, other): 1 + len(wanted[one] & given[other]) + (self.gold.whole[one] == self.predicted.whole[other])
-            for one in expected
-            for other in found
-        }
-        partners = dict(best_pairs(weights))
-        pairs: list[IndexPair] = [(index, partners.get(index)) for index in expected]
-        pairs += [(None, index) for index in sorted(given.keys() - partners.values())]
         # Only the arguments that both have can tell of grouping; the others are errors of their own.
         shared = self.gold.fillers[gold].keys() & self.predicted.fillers[predicted].keys()
+        weights = Counter(
+            (one, other)
+            for filler in sorted(shared)
+            for (one, _), (other, _) in product(
+                self.gold.mentions(gold + filler), self.predicted.mentions(predicted + filler)
+            )
+        )
+        weights.update([(one, other) for one, other in weights if self.gold.whole[one] == self.predicted.whole[other]])
+        partners = dict(best_pairs(weights))
+        left_over = zip_longest(sorted(wanted.keys() - partners.keys()), sorted(given.keys() - partners.values()))
+        pairs = [*sorted(partners.items()), *left_over]
         groupings = [Counter(fillers & shared for fillers in side.values()) for side in (wanted, given)]
         return EventLink(kind, gold, predicted, tuple(pairs), regrouped=groupings[0] != groupings[1])
 

@@ -34,8 +34,9 @@ class Figures:
     def of_sentence(self, sentence: int) -> Scene:
         nodes = self._nodes.get(sentence, [])
         numbers = self._numbers(nodes)
-        graphs = [lay_out(self._wires(panel, sentence, numbers)) for panel in self._panels.get(sentence, ())]
         start, end = self._positions.reach(sentence)
+        room = min(_SENTENCE.width(self._text[start:end][:200]), _TEXT_WIDTH)
+        graphs = [lay_out(self._wires(panel, sentence, numbers), room) for panel in self._panels.get(sentence, ())]
         marks = {}
         for node in sorted(nodes, key=lambda node: node.look is not RIGHT):  # On a shared trigger, an error shows.
             pieces = tuple((first - start, last - start, look) for first, last, look in pieces_of(node))

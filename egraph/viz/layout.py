@@ -15,7 +15,8 @@ from egraph.viz.style import Look
 
 _SPACING = 9
 _ARROW = 7
-_NARROWEST_GAP, _WIDEST_GAP = 22, 84
+_NARROWEST_GAP, _WIDEST_GAP, _MOST_SPARE = 22, 84, 36
+_TUCK = 5  # Lines run a little under their boxes, whose corners are rounded.
 
 
 @dataclass(slots=True, eq=False)
@@ -36,26 +37,20 @@ class Wire:
     look: Look
 
 
-def lay_out(wires: Sequence[Wire]) -> Scene:
-    """Boxes keep the order in which the wires reach them, as far as crossings allow."""
-    routes = [
-        [wire.source, *map(Slot, range(wire.source.column + 1, wire.target.column)), wire.target] for wire in wires
-    ]
-    slots = list(dict.fromkeys(slot for route in routes for slot in route))
-    steps = [step for route in routes for step in pairwise(route)]
-    _place_down(slots, steps)
-    columns = _place_across(slots, steps)
-    scene = Scene()
-    arriving: dict[Slot, list[list[Slot]]] = {}
-    for route in sorted(routes, key=lambda route: route[-2].middle):
-        arriving.setdefault(route[-1], []).append(route)
-    ends = {
-        id(route): y
-        for slot, group in arriving.items()
-        for route, y in zip(group, _ports(slot, len(group)), strict=True)
+def lay_out(wires: Sequence[Wire], room: float) -> Scene:
+    """Boxes keep the order in which the wires reach them, as far as crossings allow. Gaps grow a little into `room`."""
+    routes = {
+        wire: [wire.source, *map(Slot, range(wire.source.column + 1, wire.target.column)), wire.target]
+        for wire in wires
     }
-    for wire, route in zip(wires, routes, strict=True):
-        _draw(scene, route, ends[id(route)], wire.look, columns)
+    slots = list(dict.fromkeys(slot for route in routes.values() for slot in route))
+    steps = [step for route in routes.values() for step in pairwise(route)]
+    _place_down(slots, steps)
+    columns = _place_across(slots, steps, room)
+    starts, ends = _ports(routes, 0, 1), _ports(routes, -1, -2)
+    scene = Scene()
+    for wire, route in routes.items():
+        _draw(scene, route, starts[wire], ends[wire], wire.look, columns)
     for slot in slots:
         scene.place(slot.scene, slot.x, slot.middle - slot.scene.height / 2)
     return scene
@@ -79,7 +74,7 @@ def _place_down(slots: list[Slot], steps: list[tuple[Slot, Slot]]) -> None:
             slots[int(number)].middle = round(72 * float(x))
 
 
-def _place_across(slots: list[Slot], steps: list[tuple[Slot, Slot]]) -> list[tuple[float, float]]:
+def _place_across(slots: list[Slot], steps: list[tuple[Slot, Slot]], room: float) -> list[tuple[float, float]]:
     """Sets each slot's x, and returns each column's left and right. A gap is wider where lines climb further."""
     widths = [0.0] * (max(slot.column for slot in slots) + 1)
     gaps = [float(_NARROWEST_GAP)] * len(widths)
@@ -88,25 +83,35 @@ def _place_across(slots: list[Slot], steps: list[tuple[Slot, Slot]]) -> list[tup
     for source, target in steps:
         wanted = _NARROWEST_GAP + _ARROW * target.is_node + abs(source.middle - target.middle) / 4
         gaps[source.column] = max(gaps[source.column], min(wanted, _WIDEST_GAP))
-    lefts = list(accumulate((width + gap for width, gap in zip(widths, gaps, strict=True)), initial=0.0))
+    spare = min(max(room - sum(widths) - sum(gaps[:-1]), 0) / (len(gaps) - 1), _MOST_SPARE)
+    lefts = list(accumulate((width + gap + spare for width, gap in zip(widths, gaps, strict=True)), initial=0.0))
     for slot in slots:
         slot.x = lefts[slot.column] + (0 if slot.is_node else (widths[slot.column] - slot.scene.width) / 2)
     return [(left, left + width) for left, width in zip(lefts, widths, strict=False)]
 
 
-def _ports(slot: Slot, count: int) -> list[float]:
-    """Where lines arrive. They are spread out so that each shows."""
-    step = min(9 if slot.is_node else 5, (slot.scene.height - 10) / max(count - 1, 1))
-    return [slot.middle + step * (index - (count - 1) / 2) for index in range(count)]
+def _ports(routes: dict[Wire, list[Slot]], end: int, neighbour: int) -> dict[Wire, float]:
+    """The height of each wire at one end. Arrowheads, and lines of different looks, are spread so that each shows."""
+    meeting: dict[Slot, list[Wire]] = {}
+    for wire in sorted(routes, key=lambda wire: routes[wire][neighbour].middle):
+        meeting.setdefault(routes[wire][end], []).append(wire)
+    heights = {}
+    for slot, wires in meeting.items():
+        wanted = 9 if slot.is_node and slot is wires[0].target else 5 * (len({wire.look for wire in wires}) > 1)
+        step = min(wanted, (slot.scene.height - 10) / max(len(wires) - 1, 1))
+        heights |= {wire: slot.middle + step * (index - (len(wires) - 1) / 2) for index, wire in enumerate(wires)}
+    return heights
 
 
-def _draw(scene: Scene, route: list[Slot], end: float, look: Look, columns: list[tuple[float, float]]) -> None:
+def _draw(
+    scene: Scene, route: list[Slot], start: float, end: float, look: Look, columns: list[tuple[float, float]]
+) -> None:
     source, *passed, target = route
-    points: list[Point] = [(source.x + source.scene.width, source.middle), (columns[source.column][1], source.middle)]
+    points: list[Point] = [(source.x + source.scene.width - _TUCK, start), (columns[source.column][1], start)]
     points += [(x, slot.middle) for slot in passed for x in columns[slot.column]]
     if target.is_node:
         tip = target.x - 1.5
         scene.add(Line([*points, (tip - _ARROW, end)], look))
         scene.add(Polygon([(tip, end), (tip - _ARROW, end - 4), (tip - _ARROW, end + 4)], look.line))
     else:
-        scene.add(Line([*points, (columns[target.column][0], end), (target.x + 4, end)], look))
+        scene.add(Line([*points, (columns[target.column][0], end), (target.x + _TUCK, end)], look))

@@ -75,9 +75,13 @@ def _event_label(link: EventLink, pair: tuple[int | None, int | None], type: str
     return Label(type, score, RIGHT, Kind.MERGED_OR_SPLIT if swapped else None)
 
 
-def _argument_label(link: ArgumentLink, role: str, score: float | None) -> Label:
+def _argument_look(link: ArgumentLink) -> Look:
     # An argument that only shares its event's wrong type or boundary is drawn as right, so the fault shows once.
-    look = _look(bool(link.gold), bool(link.predicted), MISLABELLED if link.kind and not link.inherited else RIGHT)
+    return _look(bool(link.gold), bool(link.predicted), MISLABELLED if link.kind and not link.inherited else RIGHT)
+
+
+def _argument_label(link: ArgumentLink, role: str, score: float | None) -> Label:
+    look = _argument_look(link)
     kind = None if look is RIGHT else link.kind
     return Label(role, score, look, kind, link.gold and _other(link.gold[3], role))
 
@@ -92,14 +96,15 @@ def _span_key(link: ArgumentLink) -> tuple[Extent, Extent | None]:
 
 
 def _span_nodes(links: Iterable[ArgumentLink]) -> dict[tuple[Extent, Extent | None], Node]:
-    """A span is right when both sides have it as an argument, whatever they make of it."""
-    sides: dict[tuple[Extent, Extent | None], tuple[bool, bool]] = {}
+    """A span is right if it is right in any role, and mislabelled if both sides have it but never agree on it."""
+    looks: dict[tuple[Extent, Extent | None], set[Look]] = {}
     for link in links:
-        in_gold, predicted = sides.get(_span_key(link), (False, False))
-        sides[_span_key(link)] = in_gold or bool(link.gold), predicted or bool(link.predicted)
+        looks.setdefault(_span_key(link), set()).add(_argument_look(link))
     return {
-        (extent, other): Node(False, extent, _look(*present, MISLABELLED if other else RIGHT), other)
-        for (extent, other), present in sides.items()
+        (extent, other): Node(
+            False, extent, RIGHT if RIGHT in own else MISLABELLED if len(own) > 1 else own.pop(), other
+        )
+        for (extent, other), own in looks.items()
     }
 
 
