@@ -51,9 +51,10 @@ def _text_nodes(text: Text, x: float, top: float) -> Iterator[dict[str, str]]:
     font = {"fontname": "Liberation Sans,Arial" + " Bold" * text.font.bold, "fontsize": str(text.font.size)}
     left = x + text.x
     for word in [text.text] if RIGHT_TO_LEFT_MARK in text.text else text.text.split(" "):
-        middle = f"{left + text.font.width(word) / 2},{top - text.y + 0.35 * text.font.size}"
-        yield {"label": literal(word), "pos": middle, "fontcolor": text.colour, **font}
-        left += text.font.width(word) + text.font.width(" ")
+        if width := text.font.width(word):  # Graphviz reports errors for a label with nothing to see.
+            middle = f"{left + width / 2},{top - text.y + 0.35 * text.font.size}"
+            yield {"label": literal(word), "pos": middle, "fontcolor": text.colour, **font}
+        left += width + text.font.width(" ")
 
 
 def _operations(shape: Shape, x: float, top: float) -> Iterator[str]:

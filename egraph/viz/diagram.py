@@ -71,7 +71,7 @@ class Diagram:
         return sorted(dict.fromkeys(edge.target for edge in self.edges), key=lambda node: not node.is_trigger)
 
     def to_networkx(self, text: str) -> nx.MultiDiGraph:
-        graph = nx.MultiDiGraph(text=text)
+        graph: nx.MultiDiGraph = nx.MultiDiGraph(text=text)
         graph.add_node(0, kind="top", start=0, end=0, text="")
         numbers: dict[Node | None, int] = {None: 0}
         for node in self.nodes:

@@ -95,7 +95,7 @@ def _ports(routes: dict[Wire, list[Slot]], end: int, neighbour: int) -> dict[Wir
     meeting: dict[Slot, list[Wire]] = {}
     for wire in sorted(routes, key=lambda wire: routes[wire][neighbour].middle):
         meeting.setdefault(routes[wire][end], []).append(wire)
-    heights = {}
+    heights: dict[Wire, float] = {}
     for slot, wires in meeting.items():
         wanted = 9 if slot.is_node and slot is wires[0].target else 5 * (len({wire.look for wire in wires}) > 1)
         step = min(wanted, (slot.scene.height - 10) / max(len(wires) - 1, 1))

@@ -170,6 +170,11 @@ def test_each_format_is_written(tmp_path):
         comparison.to_png(scale=500)
 
 
+def test_invisible_words_and_markup_do_not_trouble_the_png_renderer(capfd):
+    assert draw(marked('\u200b \ufeff <b> &amp; \\\\ "{ran|Go}')).to_png().startswith(b"\x89PNG")
+    assert [line for line in capfd.readouterr().err.splitlines() if not line.startswith("Fontconfig")] == []
+
+
 def test_a_folder_gives_each_document_a_safe_name_of_its_own(tmp_path):
     ids = ["a", "A", "a-2", "a", "../a", "/", "", "", "..", "nul", "x" * 999, "x" * 998]
     folder = SvgFolder(tmp_path / "pictures")

@@ -51,7 +51,7 @@ def changes_cards(system: System, first: System) -> list[Html]:
     cards = [card("Fixed and broken", hint, table(["Kind of error", "Fixed", "Broken", "Net"], rows, ""))]
     if len(system.gold) > 1:
         systems = [(each.name, each.predicted) for each in (first, system)]
-        cards.append(table_card(*summary.paired(system.gold, systems, _SAMPLES, seed=0).tables))
+        cards.append(table_card(summary.paired(system.gold, systems, _SAMPLES, seed=0).tables[0]))
     return cards
 
 
