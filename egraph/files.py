@@ -44,7 +44,7 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
 @contextmanager
 def atomic_text(path: StrPath) -> Iterator[TextIO]:
     """A UTF-8 stream to `path`, with line ends as written. `-` is standard output, and `.gz` is compressed."""
-    if path == "-":
+    if path in ("-", "/dev/stdout"):
         yield sys.stdout
         return
     path = Path(path)

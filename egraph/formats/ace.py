@@ -13,7 +13,7 @@ from egraph.events import Argument, Event, Span
 from egraph.formats.fields import look_up, shown
 from egraph.formats.options import Options
 from egraph.formats.sgml import SgmlDocument, unescape
-from egraph.formats.source import errors_at, open_source
+from egraph.formats.source import beside, errors_at, open_source
 from egraph.formats.spans import Text
 from egraph.graph import EventGraph
 from egraph.text.words import split_words
@@ -52,17 +52,12 @@ def annotation_files(files: list[Path]) -> list[Path]:
 
 def read_document(path: Path, id: str, options: Options) -> EventGraph:
     """`path` is either of the document's two files."""
-    apf, sgm = (_beside(path, suffix) for suffix in SUFFIXES)
+    apf, sgm = (beside(path, document_name(path), suffix) for suffix in SUFFIXES)
     with open_source(sgm, options.encoding) as source:
         document = SgmlDocument(source.whole().removeprefix("\ufeff"))
     with open_source(apf, options.encoding) as source:
         events = _Annotation(source.whole().removeprefix("\ufeff"), source.name, document, options).events()
     return EventGraph(document.text, events, id=id, sentences=document.sentences)
-
-
-def _beside(path: Path, suffix: str) -> Path:
-    upper = path.with_name(document_name(path) + suffix.upper())
-    return upper if path.suffix.isupper() and upper.exists() else path.with_name(document_name(path) + suffix)
 
 
 class _Annotation:
@@ -108,7 +103,8 @@ class _Annotation:
         head = None if mention.find("head") is None else self._span(mention, "head")
         if head and not self.variant.extents:
             return Argument(role, replace(head, label=label))
-        return Argument(role, replace(self._span(mention, "extent"), label=label, head=head and (head.start, head.end)))
+        extent = self._span(mention, "extent")
+        return Argument(role, replace(extent, label=label, head=head.extent[0] if head else None))
 
     def _span(self, parent: Element, part: str) -> Span:
         charseq = parent.find(f"{part}/charseq")

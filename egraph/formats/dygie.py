@@ -39,13 +39,8 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
     used = {(argument.start, argument.end) for event in events for argument in event.arguments}
     options.left_out["entities that no event uses"] += sum(text.offsets(a, b + 1) not in used for a, b in labels)
     options.left_out["relations"] += len(layer("relations"))
-    return EventGraph(
-        text.text,
-        events,
-        id=key(record, "doc_key", default=default_id),
-        tokens=text.tokens,
-        sentences=text.sentences(map(len, sentences)),
-        meta=other_fields(record, _FIELDS),
+    return text.graph(
+        events, key(record, "doc_key", default=default_id), other_fields(record, _FIELDS), lengths=map(len, sentences)
     )
 
 

@@ -22,6 +22,7 @@ def _contents(graph: EventGraph) -> dict[str, list[Hashable]]:
     text, events = graph.text, graph.events
     arguments = [argument for event in events for argument in event.arguments]
     spans = spans_of(events)
+    scores = [event.score for event in events] + [argument.score for argument in arguments]
     return {
         "ids": [graph.id],
         "exact texts": [text],
@@ -30,7 +31,7 @@ def _contents(graph: EventGraph) -> dict[str, list[Hashable]]:
         "exact spans": [unspaced("".join(text[start:end] for start, end in span.extent)) for span in spans],
         "exact labels": [*(event.type for event in events), *(argument.role for argument in arguments)],
         "links to nested events": [None for argument in arguments if argument.event is not None],
-        "scores": [each.score for each in (*events, *arguments) if each.score is not None],
+        "scores": [score for score in scores if score is not None],
         "entity types": [span.label for span in spans if span.label],
         "heads": [None for span in spans if span.head],
         "attributes": [repr(item) for event in events for item in event.attributes.items()],

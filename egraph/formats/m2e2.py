@@ -14,10 +14,7 @@ def recognises(record: Json) -> bool:
 def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
     text = TokenizedText(each(required(record, "words", list), str, "'words'"), optional(record, "sentence", str))
     entities = [each | {"entity_type": each.get("entity-type")} for each in items(record, "golden-entity-mentions")]
-    return EventGraph(
-        text.text,
+    return text.graph(
         events_from_mentions(items(record, "golden-event-mentions"), entities, text, options),
-        id=key(record, "sentence_id", "id", default=default_id),
-        tokens=text.tokens,
-        sentences=text.sentences(),
+        key(record, "sentence_id", "id", default=default_id),
     )

@@ -36,11 +36,6 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
         for event in items(record, "events")
         for mention in items(event, "mention")
     ]
-    return EventGraph(
-        text.text,
-        events,
-        id=key(record, "id", default=default_id),
-        tokens=text.tokens,
-        sentences=text.sentences(map(len, sentences)),
-        meta=other_fields(record, _FIELDS),
+    return text.graph(
+        events, key(record, "id", default=default_id), other_fields(record, _FIELDS), lengths=map(len, sentences)
     )

@@ -34,14 +34,7 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
         events = events_from_mentions(items(record, "event_mentions"), items(record, "entity_mentions"), text, options)
     else:
         events = _predicted_events(required(record, "graph", dict), text)
-    return EventGraph(
-        text.text,
-        events,
-        id=id,
-        tokens=text.tokens,
-        sentences=text.sentences(stop - first for first, stop in pairwise(starts)),
-        meta=meta,
-    )
+    return text.graph(events, id, meta, lengths=[stop - first for first, stop in pairwise(starts)])
 
 
 def to_record(graph: EventGraph, id_field: str = "sent_id", text_field: str = "sentence") -> Json:

@@ -18,11 +18,8 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
     first_token = optional(record, "s_start", int) or 0
     options.left_out["entities"] += len(items(record, "ner", list))
     options.left_out["relations"] += len(items(record, "relation", list))
-    return EventGraph(
-        text.text,
+    return text.graph(
         [event_from_rows(rows, text, first_token) for rows in items(record, "event", list)],
-        id=key(record, "id", default=default_id),
-        tokens=text.tokens,
-        sentences=text.sentences(),
-        meta=other_fields(record, _FIELDS),
+        key(record, "id", default=default_id),
+        other_fields(record, _FIELDS),
     )

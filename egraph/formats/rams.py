@@ -37,11 +37,6 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
         events.append(Event(type, text.token_span(first, last + 1), tuple(arguments.pop((first, last), ()))))
     for first, last in arguments:
         raise DataError(f"an argument is linked to tokens {first} to {last}, which are not a trigger")
-    return EventGraph(
-        text.text,
-        events,
-        id=key(record, "doc_key", default=default_id),
-        tokens=text.tokens,
-        sentences=text.sentences(map(len, sentences)),
-        meta=other_fields(record, _FIELDS),
+    return text.graph(
+        events, key(record, "doc_key", default=default_id), other_fields(record, _FIELDS), lengths=map(len, sentences)
     )

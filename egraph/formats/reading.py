@@ -1,6 +1,7 @@
 """From a path to graphs: numbering the records, and raising or skipping the bad ones."""
 
 import logging
+import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -46,6 +47,8 @@ def _graphs(
     on_bad: Callable[[DataError, str], None] | None,
 ) -> Iterator[EventGraph]:
     total = skipped = 0
+    types: set[str] = set()
+    roles: set[str] = set()
     for default_id, record in records:
         total += 1
         try:
@@ -62,8 +65,22 @@ def _graphs(
             if on_bad is not None:
                 on_bad(error, record.raw)
         else:
+            for event in graph.events:
+                types.add(event.type)
+                roles.update([argument.role for argument in event.arguments])
             yield graph
+    for labels in (types, roles):
+        _warn_of_lookalikes(labels, name)
     if skipped:
         log.warning("%s: skipped %d bad of %d records", name, skipped, total)
     if options.left_out.total():
         log.info("%s: left out: %s", name, listed(options.left_out))
+
+
+def _warn_of_lookalikes(labels: set[str], name: str) -> None:
+    """A slip such as `attack` for `Attack` would otherwise become a label of its own, unnoticed."""
+    first_spelling: dict[str, str] = {}
+    for label in sorted(labels):
+        other = first_spelling.setdefault(unicodedata.normalize("NFKC", label).casefold().strip().rstrip("."), label)
+        if other != label:
+            log.warning("%s: %a and %a look alike, but are read as different labels", name, other, label)

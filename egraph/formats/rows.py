@@ -36,7 +36,7 @@ def rows_of(graph: EventGraph) -> Iterator[dict[str, Any]]:
         sentence = _excerpt(graph.text, start, end, trigger.start, trigger.end)
         about_event = (graph.id, index, event.type, str(trigger), trigger.start, trigger.end, event.score)
         attributes = {f"attributes.{name}": value for name, value in event.attributes.items()}
-        about_arguments = [
+        about_arguments: list[tuple[Any, ...]] = [
             (each.role, str(each.span), each.start, each.end, each.score, each.span.label, each.event)
             for each in event.arguments
         ]

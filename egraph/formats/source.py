@@ -139,6 +139,14 @@ def open_source(path: Path | None, encoding: str, newline: str | None = None) ->
         raise DataError(error.strerror or str(error), name) from None
 
 
+def beside(path: Path, stem: str, suffix: str) -> Path:
+    """Another file of the document that `path` belongs to, whose suffix may be in capitals. It may not exist."""
+    if path.name.lower().endswith(suffix):
+        return path
+    usual, capitals = path.with_name(stem + suffix), path.with_name(stem + suffix.upper())
+    return capitals if capitals.exists() and not usual.exists() else usual
+
+
 def check_decoded(text: str, path: str, first_line: int) -> None:
     if not text.isascii() and (found := _UNDECODED.search(text)):
         cause = f"byte 0x{ord(found[0]) - 0xDC00:02X} cannot be decoded; {_ENCODING_ADVICE}"

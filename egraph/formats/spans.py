@@ -6,7 +6,8 @@ from itertools import accumulate, pairwise
 from egraph.errors import DataError
 from egraph.events import Event, Offsets, Span
 from egraph.formats import limits
-from egraph.formats.fields import shown
+from egraph.formats.fields import Json, shown
+from egraph.graph import EventGraph
 
 # What formats that demand an entity type write when there is none.
 UNTYPED = "Entity"
@@ -89,10 +90,13 @@ class TokenizedText(Text):
     def token_span(self, first: int, stop: int, stated: str | None = None, label: str | None = None) -> Span:
         return self.span(*self.offsets(first, stop), stated, label=label)
 
-    def sentences(self, lengths: Iterable[int] | None = None) -> list[Offsets]:
-        """The sentences with these numbers of tokens; by default there is one."""
-        starts = list(accumulate([len(self.tokens)] if lengths is None else lengths, initial=0))
-        return [self.offsets(first, stop) for first, stop in pairwise(starts) if first != stop]
+    def graph(
+        self, events: list[Event], id: str, meta: Json | None = None, lengths: Iterable[int] | None = None
+    ) -> EventGraph:
+        """`lengths` are the sentences' numbers of tokens; by default there is one sentence."""
+        starts = accumulate([len(self.tokens)] if lengths is None else lengths, initial=0)
+        sentences = [self.offsets(first, stop) for first, stop in pairwise(starts) if first != stop]
+        return EventGraph(self.text, events, id=id, tokens=self.tokens, sentences=sentences, meta=meta)
 
 
 def spans_of(events: Iterable[Event]) -> list[Span]:

@@ -74,11 +74,13 @@ def _rows(lines: Lines, separator: str, options: Options) -> Iterator[tuple[int,
         first = first if taken else number
         if line is None or (length := length + len(line)) > limits.RECORD_CHARACTERS:
             raise limits.record_too_long()
+        if len(taken) == limits.ROW_LINES:
+            raise DataError(f"the row has more than the limit of {limits.ROW_LINES:,} lines; is a quotation unclosed?")
         taken.append(line)
         return line
 
-    quoting = csv.QUOTE_MINIMAL if options.quoting else csv.QUOTE_NONE
-    reader = csv.reader(iter(next_line, None), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
+    quote = '"' if options.quoting else None
+    reader = csv.reader(iter(next_line, None), delimiter=separator, quotechar=quote, strict=True, skipinitialspace=True)
     while True:
         cells: list[str] | DataError
         try:

@@ -12,7 +12,7 @@ from egraph.errors import DataError
 from egraph.formats import ace, brat
 from egraph.formats.options import Options
 from egraph.formats.recognising import may_hold, records_of
-from egraph.formats.source import Record, bad_record, open_source
+from egraph.formats.source import Record, bad_record, beside, open_source
 
 log = logging.getLogger(__name__)
 
@@ -89,12 +89,8 @@ def _is_standoff(path: Path, options: Options) -> bool:
 
 def _companions(path: Path) -> list[Path]:
     """The files of the standoff document that `path` belongs to."""
-    found = {}
-    for suffix in (".txt", *brat.SUFFIXES):
-        for spelling in (path.with_suffix(suffix.upper()), path.with_suffix(suffix)):
-            if spelling.exists():
-                found[suffix] = spelling
-    return list(found.values()) or [path]
+    possible = [beside(path, path.stem, suffix) for suffix in (".txt", *brat.SUFFIXES)]
+    return [each for each in possible if each.exists()] or [path]
 
 
 def _standoff(files: list[Path], folder: Path, options: Options) -> Named:

@@ -20,11 +20,9 @@ def from_record(record: Json, default_id: str, options: Options) -> EventGraph:
     original = " ".join(sentence for _, sentence in sentences)
     text = TokenizedText(each(required(record, "tokens", list), str, "'tokens'"), original)
     options.left_out["relations"] += len(items(record, "relation_mentions"))
-    return EventGraph(
-        text.text,
+    return text.graph(
         events_from_mentions(items(record, "event_mentions"), items(record, "entity_mentions"), text, options),
-        id=key(record, "doc_id", default=default_id),
-        tokens=text.tokens,
-        sentences=text.sentences(len(tokens) for tokens, _ in sentences),
-        meta=other_fields(record, _FIELDS),
+        key(record, "doc_id", default=default_id),
+        other_fields(record, _FIELDS),
+        lengths=[len(tokens) for tokens, _ in sentences],
     )

@@ -133,6 +133,13 @@ def test_an_array_is_read_across_buffers_with_true_line_numbers(read_saved):
         read_saved(saved[:-1])
 
 
+def test_labels_that_look_alike_are_pointed_out(read_saved, caplog):
+    read_saved(f"{MARKED}\n{MARKED.replace('Target', 'TARGET')}")
+    assert [message.split(": ")[1] for message in caplog.messages] == [
+        "'TARGET' and 'Target' look alike, but are read as different labels"
+    ]
+
+
 def test_other_encodings_must_be_named(read_saved):
     with pytest.raises(DataError, match="--encoding"):
         read_saved("Café".encode("utf-16"))
@@ -173,11 +180,14 @@ def test_an_overlong_line_can_be_skipped(read_saved, monkeypatch):
     assert texts(read_saved("A\n" + "x" * 200_000 + "\nB", lines=True, skip_bad=True)) == [("1", "A"), ("3", "B")]
 
 
-def test_endless_blank_lines_and_spans_are_refused(read_saved, monkeypatch):
+def test_endless_lines_and_spans_are_refused(read_saved, monkeypatch):
     monkeypatch.setattr(limits, "BLANK_LINES", 500)
     monkeypatch.setattr(limits, "SPAN_CHARACTERS", 5000)
     with pytest.raises(DataError, match="500 blank lines"):
         read_saved('{"text": "A"}' + "\n" * 1000)
+    monkeypatch.setattr(limits, "ROW_LINES", 500)
+    with pytest.raises(DataError, match=r"line 2: .* 500 lines"):
+        read_saved('text\n"' + "Calm\n" * 1000, "a.csv")
     with pytest.raises(DataError, match="spans add up"):
         read_saved({"text": "x" * 900, "events": [{"type": "A", "trigger": {"start": 0, "end": 900}}] * 6})
 
