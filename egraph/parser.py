@@ -1,31 +1,35 @@
 """Text in, event graphs out."""
 
+import gc
 import logging
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import torch
 
 from egraph.errors import DataError, EgraphError, ModelError
-from egraph.events import Event
+from egraph.events import Span
 from egraph.files import StrPath
 from egraph.graph import EventGraph
 from egraph.model.batch import Batch, batches_by_size
 from egraph.model.decoding import Trigger, assemble, read_triggers
 from egraph.model.model import Model
 from egraph.model.precision import choose_device, choose_precision, lower_precision
-from egraph.model.prediction import GivenTrigger, predict
+from egraph.model.prediction import GivenTrigger, predict, read
 from egraph.model.storage import load_model
+from egraph.model.threads import run_side_by_side
 from egraph.ontology import Ontology
 from egraph.pretrained import DEFAULT_MODEL
 from egraph.text.windows import Window, locate
 
 log = logging.getLogger(__name__)
 
-# Subwords a batch: a CPU is fastest while a batch stays in its cache, and a GPU when it is full.
-_BATCH_SUBWORDS = {"cpu": 1536, "cuda": 32768}
-# Documents are read this far ahead, so that sentences of like length can share a batch.
-_POOL_SUBWORDS = {"cpu": 49152, "cuda": 262144}
+# A CPU is fastest while a batch stays in its cache, and a GPU when it is full. Documents are read a pool ahead, so
+# that sentences of like length can share a batch.
+_CPU_BATCH, _CPU_POOL = 768, 65_536
+_GPU_BATCH, _GPU_POOL = 32_768, 196_608
 
 
 @dataclass(slots=True)
@@ -34,8 +38,48 @@ class _Document:
     text: str
     source: EventGraph | None
     windows: list[Window]
-    given: list[list[tuple[GivenTrigger, Event]]] | None = None
-    triggers: list[list[Trigger]] = field(default_factory=list)
+    given: list[list[tuple[GivenTrigger, Span]]] | None = None
+    triggers: dict[int, list[Trigger]] = field(default_factory=dict)
+
+    def graph(self) -> EventGraph:
+        events = assemble([trigger for index in range(len(self.windows)) for trigger in self.triggers[index]])
+        return EventGraph(self.text, events, id=self.id) if self.source is None else self.source.replace(events=events)
+
+
+_Work = Sequence[tuple[_Document, int]]  # windows, by document and position
+
+
+@dataclass
+class _Pool:
+    documents: list[_Document] = field(default_factory=list)
+    size: int = 0
+    error: Exception | None = None
+
+    def fill(self, documents: Iterator[_Document], size: float) -> None:
+        try:
+            with _no_garbage_collection():
+                while self.size < size and (document := next(documents, None)):
+                    self.documents.append(document)
+                    self.size += max(8, len(document.text) // 16, sum([window.size for window in document.windows]))
+        except Exception as error:  # Raised later: a bad document must not cost the good ones before it.
+            self.error = error
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A pool is many small objects and no cycles. Searching it for some, over and over, takes a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _graphs(documents: deque[_Document], leaving: float = 0) -> list[EventGraph]:
+    with _no_garbage_collection():
+        return [documents.popleft().graph() for _ in range(len(documents) - int(leaving))]
 
 
 class EventParser:
@@ -67,14 +111,10 @@ class EventParser:
         network = self.model.network.eval()
         lower_precision(network, self.precision)
         network.to(self.device)
-        self.thresholds = (
-            (float(network.event_confidence.threshold), float(network.argument_confidence.threshold))
-            if threshold is None
-            else (threshold, threshold)
-        )
-        kind = "cpu" if self.device.type == "cpu" else "cuda"
-        self.batch_subwords = batch_subwords or _BATCH_SUBWORDS[kind]
-        self._pool_subwords = _POOL_SUBWORDS[kind]
+        own = float(network.event_confidence.threshold), float(network.argument_confidence.threshold)
+        self.thresholds = own if threshold is None else (threshold, threshold)
+        self._on_cpu = self.device.type == "cpu"
+        self.batch_subwords = batch_subwords or (_CPU_BATCH if self._on_cpu else _GPU_BATCH)
 
     @property
     def ontology(self) -> Ontology:
@@ -82,7 +122,8 @@ class EventParser:
 
     def __call__(self, document: str | EventGraph, *, given_triggers: bool = False) -> EventGraph:
         """One document's graph. See `pipe`."""
-        return next(self.pipe([document], given_triggers=given_triggers))
+        [graph] = self.pipe([document], given_triggers=given_triggers)
+        return graph
 
     def pipe(self, documents: Iterable[str | EventGraph], *, given_triggers: bool = False) -> Iterator[EventGraph]:
         """Graphs for many documents: lazy, batched and in order.
@@ -92,68 +133,75 @@ class EventParser:
         """
         if isinstance(documents, str | EventGraph):
             raise TypeError("pipe() takes many documents; call the parser itself for one")
-        return (graph for pool in self._pools(documents, given_triggers) for graph in self._parse(pool))
+        return self._stream(self._prepare(each, number, given_triggers) for number, each in enumerate(documents, 1))
 
-    def _pools(self, documents: Iterable[str | EventGraph], given_triggers: bool) -> Iterator[list[_Document]]:
-        pool: list[_Document] = []
-        size = 0
-        try:
-            for number, document in enumerate(documents, 1):
-                pool.append(self._prepare(document, number, given_triggers))
-                size += max(8, len(pool[-1].text) // 16, sum([window.size for window in pool[-1].windows]))
-                if size >= self._pool_subwords:
-                    yield pool
-                    pool, size = [], 0
-        except Exception:  # A bad document must not cost the good ones that were read before it.
-            yield pool
-            raise
-        yield pool
+    def _stream(self, documents: Iterator[_Document]) -> Iterator[EventGraph]:
+        size = _CPU_POOL if self._on_cpu else _GPU_POOL
+        parsed: deque[_Document] = deque()
+        following = _Pool()
+        while following.error is None:
+            pool, following = following, _Pool()
+            pool.fill(documents, size)
+            following.error, waiting = pool.error, len(parsed)
+            if not pool.documents:
+                break
+            # While a GPU works on this pool, Python reads the next and builds the graphs of the last.
+            for progress in self._parse(pool):
+                following.fill(documents, progress * size)
+                yield from _graphs(parsed, leaving=(1 - progress) * waiting)
+            parsed.extend(pool.documents)
+            if self._on_cpu:
+                yield from _graphs(parsed)
+        for _ in self._parse(following):  # what was read before an error
+            pass
+        yield from _graphs(parsed + deque(following.documents))
+        if following.error is not None:
+            raise following.error
 
     def _prepare(self, document: str | EventGraph, number: int, given_triggers: bool) -> _Document:
-        if isinstance(document, str):
-            prepared = _Document(str(number), document, None, self.model.windows(document, None, None))
-        elif isinstance(document, EventGraph):
-            text = document.text
-            prepared = _Document(document.id, text, document, self.model.windows(text, document.tokens, document.sentences))
-        else:
-            raise TypeError(f"document {number} must be a str or an EventGraph, not {type(document).__name__}")
-        if given_triggers:
-            prepared.given = self._place_triggers(prepared)
-        prepared.triggers = [[] for _ in prepared.windows]
-        return prepared
+        if isinstance(document, str) and not given_triggers:
+            return _Document(str(number), document, None, self.model.windows(document, None, None))
+        if not isinstance(document, EventGraph):
+            wanted = "an EventGraph with triggers" if given_triggers else "a str or an EventGraph"
+            raise TypeError(f"document {number} must be {wanted}, not {type(document).__name__}")
+        windows = self.model.windows(document.text, document.tokens, document.sentences)
+        given = self._place_triggers(document, windows) if given_triggers else None
+        return _Document(document.id, document.text, document, windows, given)
 
-    def _place_triggers(self, document: _Document) -> list[list[tuple[GivenTrigger, Event]]]:
-        if document.source is None:
-            raise TypeError("given_triggers needs EventGraphs with events, not strings")
-        given: list[list[tuple[GivenTrigger, Event]]] = [[] for _ in document.windows]
-        for event in {(event.type, event.trigger.extent): event for event in document.source.events}.values():
-            place = locate(document.windows, event.trigger.start, event.trigger.end)
+    def _place_triggers(self, graph: EventGraph, windows: Sequence[Window]) -> list[list[tuple[GivenTrigger, Span]]]:
+        given: list[list[tuple[GivenTrigger, Span]]] = [[] for _ in windows]
+        for event in {(event.type, event.trigger.extent): event for event in graph.events}.values():
+            place = locate(windows, event.trigger.start, event.trigger.end)
             if event.type not in self.ontology.span_roles:
-                raise DataError(f"document {document.id!r}: the model has no event type {event.type!r}")
+                raise DataError(f"document {graph.id!r}: the model has no event type {event.type!r}")
             if place is None:
-                raise DataError(f"document {document.id!r}: trigger {event.trigger.text!r} is on no word")
-            given[place[0]].append(((*place[1:], self.ontology.types.index(event.type)), event))
+                raise DataError(f"document {graph.id!r}: trigger {event.trigger.text!r} is on no word")
+            given[place[0]].append(((place[1], place[2], self.ontology.types.index(event.type)), event.trigger))
         return given
 
-    def _parse(self, pool: Sequence[_Document]) -> Iterator[EventGraph]:
-        work = [(document, index) for document in pool for index in range(len(document.windows))]
-        for batch in batches_by_size([document.windows[index] for document, index in work], self.batch_subwords):
-            self._fill([work[position] for position in batch])
-        for document in pool:
-            events = assemble([trigger for triggers in document.triggers for trigger in triggers])
-            if document.source is None:
-                yield EventGraph(document.text, events, id=document.id)
-            else:
-                yield document.source.replace(events=events)
+    def _parse(self, pool: _Pool) -> Iterator[float]:
+        """Finds the pool's triggers. Yields the share done so far whenever a GPU is busy."""
+        work = [(document, index) for document in pool.documents for index in range(len(document.windows))]
+        positions = batches_by_size([document.windows[index] for document, index in work], self.batch_subwords)
+        batches = [[work[position] for position in batch] for batch in positions]
+        if self._on_cpu:
+            run_side_by_side(lambda batch: list(self._parse_batch(batch)), batches[::-1])
+            return
+        for number, batch in enumerate(batches, 1):
+            for _ in self._parse_batch(batch):
+                yield number / len(batches)
 
-    def _fill(self, work: Sequence[tuple[_Document, int]]) -> None:
-        """Finds the triggers of a batch of windows, in halves if the device's memory does not hold it."""
+    def _parse_batch(self, work: _Work) -> Iterator[None]:
+        """Yields once the encoder has been started. A batch that memory cannot hold is parsed in halves."""
+        network = self.model.network
         windows = [document.windows[index] for document, index in work]
         given = [document.given[index] for document, index in work if document.given is not None]
+        places = [[place for place, _ in each] for each in given]
         try:
-            batch = Batch.of(windows, self.model.subwords, self.device)
-            places = [[place for place, _ in each] for each in given] or None
-            prediction = predict(self.model.network, batch, self.thresholds, places)
+            batch = Batch.of(windows, self.model.subwords).to(self.device)
+            reading = read(network, batch)
+            yield
+            prediction = predict(network, batch, reading, self.thresholds, places or None)
         except torch.OutOfMemoryError:
             if len(work) == 1:
                 raise ModelError(f"{self.device} has no room for even one sentence; free it or use the CPU") from None
@@ -161,12 +209,13 @@ class EventParser:
         if prediction is None:
             self.batch_subwords = min(self.batch_subwords, max(1, sum(window.size for window in windows) // 2))
             log.warning("Out of memory; batches are now %d subwords", self.batch_subwords)
-            self._fill(work[: len(work) // 2])
-            self._fill(work[len(work) // 2 :])
+            yield from self._parse_batch(work[: len(work) // 2])
+            yield from self._parse_batch(work[len(work) // 2 :])
             return
-        found = read_triggers(prediction, windows, [document.text for document, _ in work], self.ontology)
+        with _no_garbage_collection():
+            found = read_triggers(prediction, windows, [document.text for document, _ in work], self.ontology)
         for (document, index), triggers in zip(work, found, strict=True):
             document.triggers[index] = triggers
         for triggers, each in zip(found, given, strict=False):
-            for trigger, (_, event) in zip(triggers, each, strict=True):
-                trigger.span = event.trigger
+            for trigger, (_, span) in zip(triggers, each, strict=True):
+                trigger.span = span

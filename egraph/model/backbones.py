@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from egraph.model.architecture import Architecture
-from egraph.model.layers import Dropout, TransformerLayer
+from egraph.model.layers import Dropout, TransformerLayer, padding_bias
 
 _OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert")
 _LAYER_NAMES = {
@@ -70,11 +70,12 @@ class Bert(Backbone):
     def forward(self, embedded: Tensor, mask: Tensor) -> Iterator[Tensor]:
         states = self.dropout(self.embedding_norm(embedded + self.position_embedding[: mask.shape[1]]))
         yield states
+        padding = padding_bias(mask)
         for layer in self.layers:
             if self.recomputes and self.training:
-                states = checkpoint(layer, states, mask, use_reentrant=False)
+                states = checkpoint(layer, states, padding, use_reentrant=False)
             else:
-                states = layer(states, mask)
+                states = layer(states, padding)
             yield states
 
     def recompute_activations(self) -> None:

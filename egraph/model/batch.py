@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Self
 
 import numpy as np
 import torch
@@ -12,8 +13,18 @@ from egraph.text.subwords import Subwords
 from egraph.text.windows import Window
 
 
+class Tensors:
+    """A dataclass whose fields are all tensors."""
+
+    def tensors(self) -> list[Tensor]:
+        return list(vars(self).values())
+
+    def to(self, device: torch.device) -> Self:
+        return type(self)(*(tensor.to(device, non_blocking=device.type == "cuda") for tensor in self.tensors()))
+
+
 @dataclass
-class Batch:
+class Batch(Tensors):
     ids: Tensor  # [windows, subwords]
     mask: Tensor  # [windows, subwords], false at padding
     owner: Tensor  # [windows, subwords], the word that a subword belongs to, or -1
@@ -23,15 +34,17 @@ class Batch:
     core: Tensor  # [windows, words]
 
     @classmethod
-    def of(cls, windows: Sequence[Window], subwords: Subwords, device: torch.device) -> "Batch":
+    def of(cls, windows: Sequence[Window], subwords: Subwords, multiple: int = 1) -> "Batch":
+        """On the host, with both lengths padded to a `multiple`."""
         opening, closing = subwords.opening, subwords.closing
         words = list(chain.from_iterable(window.subwords for window in windows))
         sizes, counts, core_starts, core_stops = np.array(
             [(window.size, len(window.words), window.core.start, window.core.stop) for window in windows]
         ).T[..., None]
-        word_positions = np.arange(counts.max())
+        word_positions = np.arange(counts.max() + -counts.max() % multiple)
         word_mask = word_positions < counts
-        positions = np.arange(-len(opening), sizes.max() + len(closing))
+        longest = sizes.max() + len(opening) + len(closing)
+        positions = np.arange(longest + -longest % multiple) - len(opening)
         mask = positions < sizes + len(closing)
         content = (positions >= 0) & (positions < sizes)
 
@@ -47,11 +60,7 @@ class Batch:
             if window.joined:
                 joined[row, window.joined] = True
         core = (word_positions >= core_starts) & (word_positions < core_stops)
-        return cls(*(to_device(array, device) for array in (ids, mask, owner, word_mask, shapes, joined, core)))
-
-
-def to_device(array: np.ndarray, device: torch.device) -> Tensor:
-    return torch.from_numpy(array).to(device, non_blocking=device.type == "cuda")
+        return cls(*map(torch.from_numpy, (ids, mask, owner, word_mask, shapes, joined, core)))
 
 
 def batches_by_size(windows: Sequence[Window], budget: int) -> Iterator[list[int]]:

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 
 from egraph.model.architecture import Architecture
-from egraph.model.layers import TransformerLayer
+from egraph.model.layers import TransformerLayer, padding_bias
 
 
 class QueryGenerator(nn.Module):
@@ -29,6 +29,7 @@ class Decoder(nn.Module):
         self.norm = nn.LayerNorm(architecture.width)
 
     def forward(self, queries: Tensor, mask: Tensor) -> Tensor:
+        padding = padding_bias(mask)
         for layer in self.layers:
-            queries = layer(queries, mask)
+            queries = layer(queries, padding)
         return self.norm(queries)

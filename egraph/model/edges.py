@@ -26,13 +26,13 @@ class DeepBiaffine(nn.Module):
 
     def forward(self, sources: Tensor, targets: Tensor) -> Tensor:
         """[n, width] and [n, targets, width] -> [n, targets, outputs]."""
-        source = F.gelu(self.source(self.dropout(sources))).float()
-        target = self.dropout(F.gelu(self.target(self.dropout(targets)))).float()
+        source = F.gelu(self.source(self.dropout(sources)))
+        target = self.dropout(F.gelu(self.target(self.dropout(targets))))
         if self.bilinear.dim() == 3:
             paired = target @ torch.einsum("nh,ohk->nko", source, self.bilinear)
         else:
             paired = F.linear(source[:, None] * target, self.bilinear)
-        return paired + F.linear(target, self.of_target) + F.linear(source, self.of_source, self.bias)[:, None]
+        return paired.float() + F.linear(target, self.of_target) + F.linear(source, self.of_source, self.bias)[:, None]
 
 
 class EdgeClassifier(nn.Module):
@@ -117,7 +117,7 @@ class SiblingClassifier(nn.Module):
 
 def _rivals(role: Tensor, pairs: Tensor) -> Tensor:
     """[pairs, 3]: do the two have equal ranks among their roles' arguments, and has each a rival for its role?"""
-    same_role = role[pairs[0]] == role[pairs[1]]
+    same_role = (role[pairs[0]] == role[pairs[1]]) & (pairs[0] != pairs[1])
     rank = torch.zeros_like(role).index_add_(0, pairs[1], same_role.long())
     rivals = rank.index_add(0, pairs[0], same_role.long())
     return torch.stack([rank[pairs[0]] == rank[pairs[1]], rivals[pairs[0]] > 0, rivals[pairs[1]] > 0], -1).float()

@@ -24,6 +24,13 @@ def take(rows: Tensor, positions: Tensor) -> Tensor:
     return rows.reshape(-1, width).index_select(0, flat.flatten()).view(*positions.shape, width)
 
 
+def padding_bias(mask: Tensor) -> Tensor:
+    """[batch, length] -> [batch, 1, 1, length], to add to attention scores. Rows are aligned as GPU kernels need."""
+    dtype = torch.bfloat16 if torch.is_autocast_enabled(mask.device.type) else torch.float32
+    length = mask.shape[1]
+    return F.pad((~mask).to(dtype) * MASKED, (0, -length % 16))[:, None, None, :length]
+
+
 class Dropout(nn.Dropout):
     """On a CPU, draws eight decisions from each random number: torch's own dropout is a fifth of a training step."""
 
@@ -53,7 +60,8 @@ class TransformerLayer(nn.Module):
         epsilon: float = 1e-5,
     ) -> None:
         super().__init__()
-        self.heads, self.attention_dropout, self.norm_first = heads, attention_dropout, norm_first
+        self.heads, self.norm_first = heads, norm_first
+        self.attention_dropout = Dropout(attention_dropout)
         self.query_key_value = nn.Linear(width, 3 * width)
         self.attention_output = nn.Linear(width, width)
         self.attention_norm = nn.LayerNorm(width, epsilon)
@@ -62,23 +70,26 @@ class TransformerLayer(nn.Module):
         self.feedforward_norm = nn.LayerNorm(width, epsilon)
         self.dropout = Dropout(dropout)
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        """[batch, length, width], with [batch, length] true at the real positions."""
+    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
+        """[batch, length, width], with the `padding_bias` of its mask."""
         if self.norm_first:
-            states = states + self._attend(self.attention_norm(states), mask)
+            states = states + self._attend(self.attention_norm(states), padding)
             return states + self._feed_forward(self.feedforward_norm(states))
-        states = self.attention_norm(states + self._attend(states, mask))
+        states = self.attention_norm(states + self._attend(states, padding))
         return self.feedforward_norm(states + self._feed_forward(states))
 
-    def _attend(self, states: Tensor, mask: Tensor) -> Tensor:
-        projected = self.query_key_value(states)
-        on_cpu = states.is_cpu  # where attention over short sequences is faster in float32
-        heads = (projected.float() if on_cpu else projected).unflatten(-1, (3, self.heads, -1))
-        query, key, value = heads.permute(2, 0, 3, 1, 4).unbind()  # each [batch, heads, length, head width]
-        with torch.autocast("cpu", enabled=False):
-            mixed = F.scaled_dot_product_attention(
-                query, key, value, mask[:, None, None], self.attention_dropout if self.training else 0.0
-            )
+    def _attend(self, states: Tensor, padding: Tensor) -> Tensor:
+        # [3, batch, heads, length, head width]
+        projected = self.query_key_value(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        if states.is_cpu and torch.is_autocast_enabled("cpu"):
+            # On sentences, these plain products take half the time of the CPU's fused kernel, and a softmax down
+            # the columns vectorises where one along short rows does not.
+            query, key, value = projected.to(torch.bfloat16, memory_format=torch.contiguous_format, copy=True).unbind()
+            weights = torch.add(padding.mT, key @ query.mT, alpha=query.shape[-1] ** -0.5).softmax(-2)
+            mixed = self.attention_dropout(weights).mT @ value
+        else:
+            dropout = self.attention_dropout.p if self.training else 0.0
+            mixed = F.scaled_dot_product_attention(*projected.unbind(), padding, dropout)
         return self.dropout(self.attention_output(mixed.transpose(1, 2).flatten(2)))
 
     def _feed_forward(self, states: Tensor) -> Tensor:

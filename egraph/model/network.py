@@ -1,7 +1,11 @@
 """The boxes of Figure 3, put together. Training and prediction each call them in their own order."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from egraph.model.architecture import Architecture
 from egraph.model.backbones import Backbone
@@ -13,6 +17,8 @@ from egraph.model.encoder import Encoder
 from egraph.model.nodes import AnchorClassifier, NodeBuilder, NodeClassifier, Nodes
 from egraph.ontology import Ontology
 
+# Not cuDNN's, which takes a good part of a second to plan each new shape.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 _BIAFFINE = ("bilinear", "of_source", "of_target", "bias")
 # Parameters with a row for each label, which follow their labels into another ontology.
 TYPE_PARAMETERS = (*(f"top_edges.label.{name}" for name in _BIAFFINE), "event_reader.type_embedding.weight")
@@ -74,5 +80,7 @@ class Network(nn.Module):
         usable = nodes.real[window] & (positions != spans + slot[:, None])
         return self.allowed[type][:, (positions >= spans).long()] & usable[..., None]
 
-    def _autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.uses_bfloat16)
+    @contextmanager
+    def _autocast(self) -> Iterator[None]:
+        with torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, cache_enabled=False), sdpa_kernel(_ATTENTION):
+            yield

@@ -46,7 +46,7 @@ class AnchorClassifier(nn.Module):
         offset = torch.arange(words.shape[1], device=words.device) - homes[..., None]  # [windows, queries, words]
         scores = torch.einsum("bqkh,bwh->bqkw", self.bilinear(query).unflatten(-1, (3, -1)), word)
         buckets = distance_bucket(offset)[:, :, None].expand_as(scores)
-        scores = scores + self.distance(query).unflatten(-1, (3, -1)).gather(-1, buckets)
+        scores = scores.float() + self.distance(query).unflatten(-1, (3, -1)).gather(-1, buckets)
         first, last, inside = scores.masked_fill(~mask[:, None, None], MASKED).unbind(2)
         return first.masked_fill(offset > 0, MASKED), last.masked_fill(offset < 0, MASKED), inside
 

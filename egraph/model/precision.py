@@ -1,9 +1,12 @@
 """Devices and number formats."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 
 from egraph.errors import ModelError
+from egraph.model.backbones import Bert
 from egraph.model.network import Network
 
 PRECISIONS = ("auto", "float32", "bfloat16", "int8")
@@ -62,17 +65,28 @@ class Int8Linear(nn.Module):
         return self.scale
 
     def forward(self, input: Tensor) -> Tensor:
-        integers, scale = quantize_rows(input.reshape(-1, input.shape[-1]))
-        product = torch._int_mm(integers, self.integers)
+        rows = input.reshape(-1, input.shape[-1])
+        # Every new number of rows compiles a kernel and keeps it, so only multiples of 16 are used.
+        integers = torch.empty(len(rows) + -len(rows) % 16, rows.shape[1], dtype=torch.int8)
+        _, scale = quantize_rows(rows, out=integers[: len(rows)])
+        product = torch._int_mm(integers, self.integers)[: len(rows)]
         output = product.view(torch.float32).copy_(product).mul_(self.scale)  # in place, to stay in the cache
         return torch.addcmul(self.bias, output, scale, out=output).view(*input.shape[:-1], len(self.scale))
 
 
-def quantize_rows(rows: Tensor, levels: int = 127) -> tuple[Tensor, Tensor]:
+def quantize_rows(rows: Tensor, levels: int = 127, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """int8 [rows, columns] within ±`levels`, and the scales [rows, 1] that restore them."""
-    work = rows.abs()
-    scale = work.amax(-1, keepdim=True).clamp_(min=1e-12).div_(levels)
-    return torch.mul(rows, scale.reciprocal(), out=work).round_().to(torch.int8), scale
+    rows = rows.float()
+    scale = torch.maximum(rows.amax(-1, keepdim=True), rows.amin(-1, keepdim=True).neg_()).clamp_(min=1e-12) / levels
+    rounded = torch.addcmul(_rounder(rows.shape[-1]), rows, scale.reciprocal())
+    out = torch.empty(rows.shape, dtype=torch.int8) if out is None else out
+    return out.copy_(rounded.view(torch.int32)), scale
+
+
+@cache
+def _rounder(width: int) -> Tensor:
+    """Adding 1.5 * 2**23 to a float32 rounds it, and leaves the integer in its lowest byte: a pass fewer."""
+    return torch.full((width,), 1.5 * 2**23)
 
 
 def lower_precision(network: Network, precision: str) -> None:
@@ -84,6 +98,8 @@ def lower_precision(network: Network, precision: str) -> None:
                 if isinstance(module, nn.Linear):
                     module.bfloat16()
     elif precision == "int8":
+        # Only for attention, so only where it is our own.
+        network.uses_bfloat16 = isinstance(network.encoder.backbone, Bert) and has_bfloat16(torch.device("cpu"))
         for parent in list(network.modules()):
             for name, child in parent.named_children():
                 if type(child) is nn.Linear and min(child.weight.shape) >= 64:

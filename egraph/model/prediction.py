@@ -43,14 +43,21 @@ class Prediction:
 
 
 @torch.inference_mode()
+def read(network: Network, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    """The encoder's and decoder's part, which a GPU does without making Python wait."""
+    return network.read(batch)
+
+
+@torch.inference_mode()
 def predict(
     network: Network,
     batch: Batch,
+    reading: tuple[Tensor, Tensor, Tensor],
     thresholds: tuple[float, float],
     given: Sequence[Sequence[GivenTrigger]] | None = None,
 ) -> Prediction:
     """Edges that reach the event and argument thresholds. With `given` triggers for each window, only arguments."""
-    words, queries, mask = network.read(batch)
+    words, queries, mask = reading
     votes = _vote(network, batch, words, queries, mask)
     if given is None:
         triggers = _candidates(network, words, votes, TRIGGER)

@@ -7,7 +7,7 @@ import sentencex
 
 from egraph.events import Offsets
 
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
+_PARAGRAPH = re.compile(r"\S(?:[^\n]++|\n(?![^\S\n]*\n))*+")
 # A lone line break is usually hard wrapping, and a lone surrogate cannot cross into the splitter.
 _AS_SPACE = re.compile(r"[\r\n\ufeff\ud800-\udfff]")
 

@@ -14,7 +14,7 @@ from egraph.model.batch import Batch, batches_by_size
 from egraph.model.confidence import FEATURES, Confidence
 from egraph.model.decoding import span_of
 from egraph.model.model import Model
-from egraph.model.prediction import predict
+from egraph.model.prediction import predict, read
 
 _LEAST_EVENTS = 30  # With fewer, the fit would be noise, and the unfitted scores are better.
 _THRESHOLDS = np.arange(0.15, 0.61, 0.05)
@@ -80,7 +80,8 @@ def _find(model: Model, dev: Sequence[EventGraph], thresholds: tuple[float, floa
     triggers, arguments = _Found(), _Found()
     for positions in batches_by_size([window for _, window in work], 2048):
         numbers, windows = zip(*(work[position] for position in positions), strict=True)
-        prediction = predict(network, Batch.of(windows, model.subwords, network.device), thresholds)
+        batch = Batch.of(windows, model.subwords).to(network.device)
+        prediction = predict(network, batch, read(network, batch), thresholds)
         events, edges = prediction.events, prediction.arguments
         for edge, event in enumerate(edges.source):
             row = events.source[event]

@@ -1,5 +1,7 @@
 """The training pass: the network's dense tensors against gold, as named losses summed over a batch."""
 
+from typing import NamedTuple
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -9,9 +11,22 @@ from egraph.model.batch import Batch
 from egraph.model.layers import MASKED, take
 from egraph.model.network import Network
 from egraph.model.nodes import NO_NODE, Nodes, Votes, likeliest_spans
-from egraph.training.matching import match
+from egraph.training.matching import match, matching_costs
 from egraph.training.settings import Settings
 from egraph.training.targets import Targets
+
+
+class Proposal(NamedTuple):
+    """What the network says before the matching; `kind`, `first` and `last` are log probabilities."""
+
+    words: Tensor
+    queries: Tensor
+    mask: Tensor
+    kind: Tensor
+    first: Tensor
+    last: Tensor
+    inside: Tensor
+    costs: Tensor
 
 
 class Losses(nn.Module):
@@ -19,54 +34,59 @@ class Losses(nn.Module):
         super().__init__()
         self.network, self.settings = network, settings
 
-    def forward(self, batch: Batch, targets: Targets) -> dict[str, Tensor]:
-        network, settings = self.network, self.settings
+    def forward(self, batch: Batch, targets: Targets) -> Tensor:
+        proposal = self.propose(batch, targets)
+        return self.total(proposal, match(proposal.costs).to(self.network.device), batch, targets)
+
+    def propose(self, batch: Batch, targets: Targets) -> Proposal:
+        network = self.network
         words, queries, mask = network.read(batch)
-        homes = torch.arange(queries.shape[1], device=words.device) // settings.queries
+        homes = torch.arange(queries.shape[1], device=words.device) // self.settings.queries
         kind = network.node_classifier(queries).log_softmax(-1)
-        first, last, inside = network.anchor_classifier(queries, homes.expand_as(mask), words, batch.word_mask)
+        with self._autocast():
+            first, last, inside = network.anchor_classifier(queries, homes.expand_as(mask), words, batch.word_mask)
         first, last = first.log_softmax(-1), last.log_softmax(-1)
-        matched = match(kind, first, last, homes, targets, settings.lead_bias)
-        losses = {
-            "node": node_loss(kind, mask, matched, targets, settings.focal_gamma),
-            "anchor": anchor_loss(first, last, inside, batch.word_mask, matched, targets),
-        }
+        costs = matching_costs(kind, first, last, homes, targets, self.settings.lead_bias)
+        return Proposal(words, queries, mask, kind, first, last, inside, costs)
+
+    def total(self, proposal: Proposal, matched: Tensor, batch: Batch, targets: Targets) -> Tensor:
+        network, settings = self.network, self.settings
+        words, queries, mask, kind, first, last, inside, _ = proposal
+        loss = node_loss(kind, mask, matched, targets, settings.focal_gamma)
+        loss = loss + anchor_loss(first, last, inside, batch.word_mask, matched, targets)
 
         with torch.no_grad():
             votes = Votes(queries, kind.exp() * mask[..., None], first.exp(), last.exp(), inside.sigmoid())
-        slots = targets.trigger_slots
-        triggers = self._candidates(words, batch, votes, targets, TRIGGER, slice(slots), settings.false_triggers)
-        window, slot, type = targets.events
+        slots = targets.types.shape[1]
+        triggers = self._candidates(words, votes, targets, TRIGGER, slice(slots), settings.false_triggers)
         presence, labels = network.classify_triggers(triggers)
-        gold = torch.zeros_like(labels).index_put_((window, slot, type), labels.new_ones(()))
-        losses["type"] = edge_loss(presence, labels, gold, triggers.real[..., None].expand_as(gold), settings.label_softmax)
-        if settings.mass_loss:
-            live = Votes(queries, kind.exp() * mask[..., None], first.exp(), last.exp(), inside)
-            total = 0
-            for k in (TRIGGER, ARGUMENT):
-                m = live.for_spans(k, targets.first, targets.last).sum(-1)
-                total = total + ((-(m.clamp(1e-8, 1)).log() - m.clamp(max=1) + 1) * (targets.kind == k)).sum()
-            losses["mass"] = settings.mass_loss * total
-        if not len(window) or not network.ontology.roles:
-            return losses
+        gold = F.pad(targets.types, (0, 0, 0, labels.shape[1] - slots))
+        loss = loss + edge_loss(presence, labels, gold, triggers.real[..., None].expand_as(gold), settings.label_softmax)
+        if not targets.events.numel() or not network.ontology.roles:
+            return loss
 
-        spans = self._candidates(words, batch, votes, targets, ARGUMENT, slice(slots, None), settings.false_arguments)
+        spans = self._candidates(words, votes, targets, ARGUMENT, slice(slots, None), settings.false_arguments)
         nodes, span_slots = network.possible_arguments(triggers, spans), spans.real.shape[1]
-        sources, seen = network.event_reader(words, batch.word_mask, triggers, nodes, window, slot, type)
-        presence, labels = network.role_edges(sources, seen)
-        event, to_event, node, role, start = targets.edges
-        node = node + to_event * span_slots
-        gold = torch.zeros_like(labels).index_put_((event, node, role), labels.new_ones(()))
-        allowed = network.allowed_roles(nodes, span_slots, window, slot, type)
-        losses["role"] = edge_loss(presence, labels, gold, allowed, settings.label_softmax)
+        is_event, window, slot, type = targets.events
+        with self._autocast():
+            sources, seen = network.event_reader(words, batch.word_mask, triggers, nodes, window, slot, type)
+            presence, labels = network.role_edges(sources, seen)
+        is_edge, event, to_event, node, role, start = targets.edges
+        place = event * seen.shape[1] + node + to_event * span_slots
+        gold = labels.new_zeros(labels.numel()).index_add_(0, place * labels.shape[2] + role, is_edge.float())
+        allowed = network.allowed_roles(nodes, span_slots, window, slot, type) & (is_event > 0)[:, None, None]
+        loss = loss + edge_loss(presence, labels, gold.view_as(labels), allowed, settings.label_softmax)
         if network.siblings is not None and targets.pairs.numel():
-            states = seen.flatten(0, 1).index_select(0, event * seen.shape[1] + node)
-            together = network.siblings(states, role, start, targets.pairs)
-            losses["sibling"] = sibling_loss(together, targets)
-        return losses
+            together = network.siblings(seen.flatten(0, 1).index_select(0, place), role, start, targets.pairs[:2])
+            loss = loss + sibling_loss(together, targets)
+        return loss
+
+    def _autocast(self) -> torch.autocast:
+        """Only a CPU gains from bfloat16 in the classifiers; a GPU would spend longer on the conversions."""
+        return torch.autocast("cpu", enabled=self.network.uses_bfloat16 and self.network.device.type == "cpu")
 
     def _candidates(
-        self, words: Tensor, batch: Batch, votes: Votes, targets: Targets, kind: int, slots: slice, false: int
+        self, words: Tensor, votes: Votes, targets: Targets, kind: int, slots: slice, false: int
     ) -> Nodes:
         """The gold nodes, then the model's own likeliest mistakes, which the edge classifiers learn to turn down."""
         first, last, real = targets.first[:, slots], targets.last[:, slots], targets.kind[:, slots] == kind
@@ -75,7 +95,8 @@ class Losses(nn.Module):
             mass.flatten(1).scatter_add_(1, first * words.shape[1] + last, real * MASKED)
             false_first, false_last, false_mass = likeliest_spans(mass, false)
         first, last = torch.cat([first, false_first], 1), torch.cat([last, false_last], 1)
-        return self.network.node_builder(words, votes, kind, first, last, torch.cat([real, false_mass > 0], 1))
+        with self._autocast():
+            return self.network.node_builder(words, votes, kind, first, last, torch.cat([real, false_mass > 0], 1))
 
 
 def node_loss(kind: Tensor, mask: Tensor, matched: Tensor, targets: Targets, gamma: float) -> Tensor:
@@ -109,7 +130,6 @@ def edge_loss(presence: Tensor, labels: Tensor, gold: Tensor, allowed: Tensor, s
 
 def sibling_loss(together: Tensor, targets: Targets) -> Tensor:
     """Pairs grow with the square of an event's arguments, so each is weighted down by that number."""
-    event = targets.edges[0]
-    arguments = torch.zeros_like(targets.events[0]).index_add_(0, event, torch.ones_like(event))
-    weight = 2 / arguments[event[targets.pairs[0]]]
-    return F.binary_cross_entropy_with_logits(together, targets.together, weight, reduction="sum")
+    gold, arguments = targets.pairs[2:]
+    weight = torch.where(arguments > 0, 2 / arguments, 0)
+    return F.binary_cross_entropy_with_logits(together, gold.float(), weight, reduction="sum")

@@ -5,7 +5,6 @@ import torch
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
-from egraph.model.batch import to_device
 from egraph.model.layers import take
 from egraph.model.nodes import NO_NODE
 from egraph.training.targets import Targets
@@ -14,18 +13,23 @@ _FORBIDDEN = 1e6
 
 
 @torch.no_grad()
-def match(kind: Tensor, first: Tensor, last: Tensor, homes: Tensor, targets: Targets, lead_bias: float = 0) -> Tensor:
-    """The query of each gold node, [windows, nodes]; -1 for padding and for a node whose words have none left.
+def matching_costs(kind: Tensor, first: Tensor, last: Tensor, homes: Tensor, targets: Targets, lead: float) -> Tensor:
+    """[windows, gold nodes, queries]. A node may match only the queries of its own words.
 
     `kind` [windows, queries, 3], `first` and `last` [windows, queries, words] are log probabilities, and `homes`
-    [queries] is each query's word. A node may match only the queries of its own words.
+    [queries] is each query's word. The bonus `lead` for a node's first word keeps its queries from sharing it out.
     """
-    gain = take((kind - kind[..., NO_NODE, None]).mT, targets.kind)  # [windows, nodes, queries]
+    gain = take((kind - kind[..., NO_NODE, None]).mT, targets.kind)
     gain = gain + take(first.mT, targets.first) + take(last.mT, targets.last)
-    gain = gain + lead_bias * (homes == targets.first[..., None])
-    costs = torch.where(targets.inside[..., homes] > 0, -gain.nan_to_num(0, 0, 0), _FORBIDDEN).cpu().numpy()
+    gain = gain + lead * (homes == targets.first[..., None])
+    return torch.where(targets.inside[..., homes] > 0, -gain.nan_to_num(0, 0, 0), _FORBIDDEN)
+
+
+def match(costs: Tensor) -> Tensor:
+    """Each gold node's query [windows, nodes], on the host; -1 for padding, and where its words have none left."""
     matched = np.full(costs.shape[:2], -1)
-    for row, cost in enumerate(costs):
-        nodes, queries = linear_sum_assignment(cost)
-        matched[row, nodes] = np.where(cost[nodes, queries] < _FORBIDDEN, queries, -1)
-    return to_device(matched, kind.device)
+    for row, cost in enumerate(costs.cpu().numpy()):
+        possible = (cost < _FORBIDDEN).any(1).nonzero()[0]
+        nodes, queries = linear_sum_assignment(cost[possible])
+        matched[row, possible[nodes]] = np.where(cost[possible[nodes], queries] < _FORBIDDEN, queries, -1)
+    return torch.from_numpy(matched)

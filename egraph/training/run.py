@@ -200,7 +200,7 @@ def _identity(settings: Settings, graphs: Sequence[EventGraph]) -> dict[str, Any
     digest = hashlib.sha256()
     for graph in graphs:
         digest.update(ascii((graph.text, graph.events, graph.tokens, graph.sentences)).encode())
-    free = ("checkpoint_seconds", "tensorboard", "accumulation", "gradient_checkpointing")
+    free = ("checkpoint_seconds", "tensorboard", "accumulation", "cuda_graphs", "gradient_checkpointing")
     return {name: value for name, value in asdict(settings).items() if name not in free} | {"data": digest.hexdigest()}
 
 

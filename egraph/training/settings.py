@@ -22,6 +22,7 @@ class Settings(Architecture):
     batch_size: int = 16
     accumulation: int = 1
     gradient_checkpointing: bool = False
+    cuda_graphs: bool = True
     precision: str = "auto"
 
     encoder_learning_rate: float = 2e-4
@@ -38,9 +39,8 @@ class Settings(Architecture):
     focal_gamma: float = 0.0
     false_triggers: int = 4
     false_arguments: int = 12
-    lead_bias: float = 0.0
+    lead_bias: float = 5.0
     label_softmax: float = 1.0
-    mass_loss: float = 0.0
 
     checkpoint_seconds: int = 120
     tensorboard: bool = False

@@ -10,13 +10,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from egraph.model.backbones import Bert
 from egraph.model.batch import Batch
 from egraph.model.model import Model
 from egraph.model.network import Network
 from egraph.model.precision import has_bfloat16
+from egraph.model.threads import keep_freed_memory
 from egraph.training.examples import Example
 from egraph.training.losses import Losses
 from egraph.training.processes import Processes
+from egraph.training.replay import Replayer
 from egraph.training.settings import Settings
 from egraph.training.targets import Targets
 
@@ -27,6 +30,7 @@ class Stepper:
     def __init__(self, model: Model, settings: Settings, total_steps: int, processes: Processes) -> None:
         self.model, self.settings, self.total_steps, self.processes = model, settings, total_steps, processes
         network = model.network
+        keep_freed_memory()
         is_auto = settings.precision == "auto"
         network.uses_bfloat16 = has_bfloat16(network.device) if is_auto else settings.precision == "bfloat16"
         if settings.gradient_checkpointing:
@@ -36,9 +40,13 @@ class Stepper:
                 parameter.requires_grad_(False)
         self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self.optimizer = torch.optim.AdamW(_groups(network, settings), betas=(0.9, settings.beta_2), fused=True)
-        self.losses: nn.Module = Losses(network, settings)
+        losses = Losses(network, settings)
+        self.losses: nn.Module = losses
+        self.replayer = None
         if processes.count > 1:  # A batch without events leaves the role classifiers unused.
             self.losses = DistributedDataParallel(self.losses, find_unused_parameters=True, broadcast_buffers=False)
+        elif settings.cuda_graphs and network.device.type == "cuda" and _can_be_recorded(network, settings):
+            self.replayer = Replayer(losses, 1 / settings.batch_size)
 
     def step(self, number: int, examples: Sequence[Example]) -> Tensor:
         """Learns from one batch, of which this process takes its share. Returns its loss and gradient norm."""
@@ -55,16 +63,14 @@ class Stepper:
             waits = isinstance(self.losses, DistributedDataParallel) and not is_last
             with self.losses.no_sync() if waits else nullcontext():  # type: ignore[operator]
                 # With nothing of its own, a process must still take part in the exchange of gradients.
-                loss = self._loss(chosen or examples[:1]) * (bool(chosen) * processes.count / settings.batch_size)
-                loss.backward()
-            total += loss.detach()
+                total += self._learn(chosen or examples[:1], bool(chosen) * processes.count / settings.batch_size)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * self._rate(number)
         norm = nn.utils.get_total_norm([each.grad for each in self.parameters if each.grad is not None], foreach=True)
         if settings.gradient_clip:  # The fused optimizer divides by this as it goes, which saves a pass.
             self.optimizer.grad_scale = (norm / settings.gradient_clip).clamp(min=1)  # type: ignore[attr-defined]
         self.optimizer.step()
-        self.optimizer.zero_grad()
+        self.optimizer.zero_grad(set_to_none=self.replayer is None)
         if settings.averaging:
             with torch.no_grad():
                 if number == 0:
@@ -74,10 +80,15 @@ class Stepper:
                     torch._foreach_copy_(self.parameters, self.average)
         return torch.stack([total, norm])
 
-    def _loss(self, examples: Sequence[Example]) -> Tensor:
-        network = self.model.network
-        batch = Batch.of([example.window for example in examples], self.model.subwords, network.device)
-        return sum(self.losses(batch, Targets.of(examples, network.ontology, network.device)).values())
+    def _learn(self, examples: Sequence[Example], scale: float) -> Tensor:
+        network, replays = self.model.network, self.replayer is not None
+        batch = Batch.of([example.window for example in examples], self.model.subwords, 16 if replays else 1)
+        targets = Targets.of(examples, network.ontology, batch.word_mask.shape[1], few_shapes=replays)
+        if self.replayer is not None:
+            return self.replayer(batch, targets) if scale else torch.zeros((), device=network.device)
+        loss = self.losses(batch.to(network.device), targets.to(network.device)) * scale
+        loss.backward()
+        return loss.detach()
 
     def _rate(self, step: int) -> float:
         warmup = min(self.settings.warmup_steps, self.total_steps // 4)
@@ -86,6 +97,12 @@ class Stepper:
         if self.settings.averaging:
             return 1 - 0.6 * step / self.total_steps
         return 0.5 + 0.5 * math.cos(math.pi * (step - warmup) / (self.total_steps - warmup))
+
+
+def _can_be_recorded(network: Network, settings: Settings) -> bool:
+    """Other encoders may look at their input on the host, and padding must not pass the last position."""
+    is_ours = isinstance(network.encoder.backbone, Bert)
+    return is_ours and not settings.gradient_checkpointing and network.architecture.window % 16 == 0
 
 
 def _groups(network: Network, settings: Settings) -> list[dict]:

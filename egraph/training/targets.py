@@ -1,5 +1,6 @@
 """A batch of examples as dense gold tensors."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,32 +9,40 @@ import torch
 from torch import Tensor
 
 from egraph.graph import ARGUMENT, TRIGGER
-from egraph.model.batch import to_device
+from egraph.model.batch import Tensors
 from egraph.model.edges import sibling_pairs
 from egraph.ontology import Ontology
 from egraph.training.examples import Example
 
 
 @dataclass
-class Targets:
-    """Gold nodes are [windows, nodes]: the first `trigger_slots` are triggers and the rest argument spans."""
+class Targets(Tensors):
+    """Gold nodes are [windows, nodes], triggers first and then argument spans. Padding is zeros everywhere."""
 
-    trigger_slots: int
-    kind: Tensor  # NO_NODE at padding
+    kind: Tensor
     first: Tensor
     last: Tensor
     inside: Tensor  # [windows, nodes, words]
-    events: Tensor  # [3, events]: window, trigger slot, type
-    edges: Tensor  # [5, edges]: event, whether to a trigger, slot among triggers or spans, role, first word
-    pairs: Tensor  # [2, pairs] of edges
-    together: Tensor  # [pairs]
+    types: Tensor  # [windows, triggers, types]
+    events: Tensor  # [4, events]: one, window, trigger slot, type
+    edges: Tensor  # [6, edges]: one, event, whether to a trigger, slot among triggers or spans, role, first word
+    pairs: Tensor  # [4, pairs]: two edges, whether they share an event, and how many edges their trigger has
 
     @classmethod
-    def of(cls, examples: Sequence[Example], ontology: Ontology, device: torch.device) -> "Targets":
+    def of(cls, examples: Sequence[Example], ontology: Ontology, words: int, few_shapes: bool = False) -> "Targets":
+        def room(count: int, least: int) -> int:
+            return max(least, 1 << (count - 1).bit_length()) if few_shapes else count
+
+        def table(rows: Sequence[Sequence[int]], columns: int, least: int) -> np.ndarray:
+            padded = np.zeros((columns, room(len(rows), least)), np.int64)
+            padded[:, : len(rows)] = np.array(rows, np.int64).reshape(-1, columns).T
+            return padded
+
         triggers, spans = [example.triggers for example in examples], [example.spans for example in examples]
-        trigger_slots = max(1, *map(len, triggers))
-        nodes = np.zeros((3, len(examples), trigger_slots + max(1, *map(len, spans))), np.int64)
-        inside = np.zeros((*nodes.shape[1:], max(len(example.window.words) for example in examples)), np.float32)
+        trigger_slots, span_slots = room(max(1, *map(len, triggers)), 16), room(max(1, *map(len, spans)), 16)
+        nodes = np.zeros((3, len(examples), trigger_slots + span_slots), np.int64)
+        inside = np.zeros((*nodes.shape[1:], words), np.float32)
+        types = np.zeros((len(examples), trigger_slots, len(ontology.types)), np.float32)
         events: list[tuple[int, ...]] = []
         edges: list[tuple[int, ...]] = []
         apart = set()
@@ -42,17 +51,21 @@ class Targets:
                 for slot, (first, last, gaps) in enumerate(anchors, offset):
                     nodes[:, row, slot] = kind, first, last
                     inside[row, slot, first : last + 1] = 1
-                    inside[row, slot, list(gaps)] = 0
+                    for gap in gaps:
+                        inside[row, slot, gap] = 0
             apart |= {(one + len(edges), other + len(edges)) for one, other in example.apart}
             for event, to_event, anchor, role in example.edges:
                 slot = (triggers if to_event else spans)[row].index(anchor)
-                edges.append((len(events) + event, to_event, slot, role, anchor.first))
-            events += [(row, triggers[row].index(anchor), type) for anchor, type in example.events]
+                edges.append((1, len(events) + event, to_event, slot, role, anchor.first))
+            events += [(1, row, triggers[row].index(anchor), type) for anchor, type in example.events]
+        for _, row, slot, type in events:
+            types[row, slot, type] = 1
 
-        event_table = np.array(events, np.int64).reshape(-1, 3).T.copy()
-        edge_table = np.array(edges, np.int64).reshape(-1, 5).T.copy()
-        repeats = np.array([name in ontology.repeating_types for name in ontology.types])[event_table[2, edge_table[0]]]
-        pairs = sibling_pairs(*map(torch.from_numpy, (edge_table[0], edge_table[4], repeats))).numpy()
-        together = np.array([(min(pair), max(pair)) not in apart for pair in pairs.T.tolist()], np.float32)
-        arrays = (*nodes, inside, event_table, edge_table, pairs, together)
-        return cls(trigger_slots, *(to_device(array, device) for array in arrays))
+        pairs = []
+        if ontology.repeating_types and edges:
+            sources, sizes = [edge[1] for edge in edges], Counter(edge[1] for edge in edges)
+            repeats = [ontology.types[events[source][3]] in ontology.repeating_types for source in sources]
+            found = sibling_pairs(*map(torch.tensor, (sources, [edge[5] for edge in edges], repeats))).T.tolist()
+            pairs = [(i, j, (min(i, j), max(i, j)) not in apart, sizes[sources[i]]) for i, j in found]
+        arrays = (*nodes, inside, types, table(events, 4, 64), table(edges, 6, 256), table(pairs, 4, 1024))
+        return cls(*map(torch.from_numpy, arrays))
