@@ -25,8 +25,8 @@ OnBad = Callable[[DataError, str], None]
 class Corpus:
     """Files, folders, `-` (standard input) and then `texts`, in order. The other arguments are `egraph.read`'s.
 
-    Among several inputs, a document with no id but its number, or with the id of one in an earlier input, is given
-    its input's name as well: `march.txt:17`.
+    Parquet is read too, known by its extension. Among several inputs, a document with no id but its number,
+    or with the id of one in an earlier input, is given its input's name as well: `march.txt:17`.
     """
 
     def __init__(
@@ -64,6 +64,13 @@ class Corpus:
     def includes(self, path: Path) -> bool:
         return any(path.resolve().is_relative_to(Path(each).resolve()) for each in self.paths if each != "-")
 
+    def for_another_process(self) -> Corpus:
+        """The same documents, whatever the working directory."""
+        if pipe := next(filter(_is_pipe, self.paths), None):
+            raise EgraphError(f"a worker cannot read {'standard input' if pipe == '-' else pipe}; save it to a file")
+        paths = [Path(path).absolute() for path in self.paths]
+        return Corpus(*paths, texts=self.texts, format=self.format, skip_bad=self.skip_bad, **self.options)
+
     def _all(self, on_bad: OnBad | None) -> Iterator[EventGraph]:
         from egraph.graph import EventGraph
 
@@ -92,6 +99,11 @@ class Corpus:
                     yield document
 
     def _read(self, path: StrPath, on_bad: OnBad) -> Iterator[EventGraph]:
+        if self.format is None and (files := _parquet_files(Path(path))):
+            from egraph.bulk.parquet import read_parquet
+
+            folder = Path(path) if Path(path).is_dir() else None
+            return read_parquet(files, folder, Options(**self.options), on_bad if self.skip_bad else None)
         return read(path, self.format, skip_bad=self.skip_bad, on_bad=on_bad, **self.options)
 
 
@@ -120,13 +132,31 @@ def _names(paths: list[StrPath]) -> list[str]:
     return ["stdin" if path == "-" else whole[path].relative_to(shared).as_posix() for path in paths]
 
 
-def _content_digest(input: StrPath) -> str | None:
-    path = Path(input)
-    if input == "-" or not (path.is_file() or path.is_dir()):
-        return None  # A pipe can be read only once; `Done` checks it as it is read.
-    if path.is_file():
-        return files_digest([path], path)
-    # Hidden files are never read, and pictures may be this run's own.
+def _is_pipe(path: StrPath) -> bool:
+    return path == "-" or not (Path(path).is_file() or Path(path).is_dir())
+
+
+def _files(path: Path) -> list[Path]:
+    """The file itself, or those under the folder that are not hidden."""
+    if not path.is_dir():
+        return [path]
     visible = (each for each in path.rglob("*") if not any(part[0] == "." for part in each.relative_to(path).parts))
-    readable = (each for each in visible if each.is_file() and each.suffix != ".svg" and os.access(each, os.R_OK))
-    return files_digest(sorted(readable), path)
+    return sorted(filter(Path.is_file, visible))
+
+
+def _parquet_files(path: Path) -> list[Path]:
+    from egraph.formats.recognising import may_hold
+
+    files = _files(path)
+    parquet = [each for each in files if each.suffix.lower() == ".parquet"]
+    if parquet and (other := next((each for each in files if may_hold(each.name, None)), None)):
+        raise DataError(f"the folder has both Parquet and other documents, such as {other.name}; name the files", path)
+    return parquet
+
+
+def _content_digest(path: StrPath) -> str | None:
+    if _is_pipe(path):
+        return None  # It can be read only once, so `Done` checks it as it is read.
+    # Pictures are no input, and may be this run's own.
+    readable = [each for each in _files(Path(path)) if each.suffix != ".svg" and os.access(each, os.R_OK)]
+    return files_digest(readable, Path(path))

@@ -31,6 +31,10 @@ def write_lines(lines: Iterable[str], output: StrPath, format: str | None) -> No
     if is_native(output, format):
         with atomic_text(output) as stream:
             stream.writelines(line + "\n" for line in lines)
+    elif format == "parquet" or (format is None and Path(output).suffix.lower() == ".parquet"):
+        from egraph.bulk.parquet import write_parquet
+
+        write_parquet(lines, output)
     else:
         write(map(graph_of, lines), output, format)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from egraph.files import StrPath
 from egraph.pretrained import DEFAULT_MODEL, DESCRIPTION, TOKENIZER, WEIGHTS
 
 if TYPE_CHECKING:
+    from egraph.graph import EventGraph
     from egraph.parser import EventParser
 
 
@@ -33,12 +34,14 @@ class Parsing:
 
         return EventParser(self.model, device=self.device, precision=self.precision, threshold=self.threshold)
 
+    def pipe(self, documents: Iterable[EventGraph]) -> Iterator[EventGraph]:
+        return self.parser.pipe(documents, given_triggers=self.given_triggers)
+
     def lines(self, corpus: Corpus, done: Done, on_bad: OnBad | None = None) -> Generator[str, None, None]:
         """The documents that follow `done`, parsed, each as a line of the native format."""
         from egraph.formats.native import dumps
 
-        graphs = self.parser.pipe(corpus.documents(done, on_bad), given_triggers=self.given_triggers)
-        return (dumps(graph) for graph in graphs)
+        return (dumps(graph) for graph in self.pipe(corpus.documents(done, on_bad)))
 
     def identity(self) -> dict[str, Any]:
         """All that decides a document's events."""

@@ -54,7 +54,7 @@ def parse_corpus(
 
     Args:
         parsing: the model and its settings; by default, the bundled model.
-        format: as for `egraph.write`.
+        format: as for `egraph.write`, or "parquet".
         resume: continue the unfinished run, if there is one.
         overwrite: discard the unfinished run, if there is one.
         on_graph: called with every graph of the output in order, those of the resumed run too.

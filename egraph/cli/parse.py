@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from egraph.bulk import Corpus, Parsing
     from egraph.graph import EventGraph
 
-_OUTPUTS = ("table", *WRITABLE)
+_OUTPUTS = ("table", *WRITABLE, "parquet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="finish the stopped run that was writing OUT")
     add("--overwrite", action="store_true", help="discard that run, and start again")
     add_reading_options(parser)
+    add = parser.add_argument_group("parsing on Ray").add_argument
+    add("--ray", action="store_true", help="parse with several workers, on a private Ray instance or at RAY_ADDRESS")
+    add("--ray-address", metavar="ADDRESS", help="parse on this running cluster: HOST:PORT, or auto")
+    add("--workers", type=int, metavar="N", help="(default: one a GPU, or as many as the cores allow)")
+    add("--cores", type=int, metavar="N", help="for each worker (default: 2, or 1 beside a GPU)")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -94,6 +99,12 @@ def _parsing(arguments: argparse.Namespace) -> Parsing:
     from egraph.bulk import Parsing
 
     settings = {field.name: getattr(arguments, field.name) for field in fields(Parsing)}
+    if arguments.ray or arguments.ray_address:
+        from egraph.distributed import RayParsing
+
+        return RayParsing(**settings, address=arguments.ray_address, workers=arguments.workers, cores=arguments.cores)
+    if arguments.workers is not None or arguments.cores is not None:
+        raise EgraphError("--workers and --cores need --ray")
     return Parsing(**settings)
 
 

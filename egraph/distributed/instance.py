@@ -1,0 +1,58 @@
+"""Starting Ray on this machine alone, or joining a cluster."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+import ray
+
+from egraph.errors import EgraphError
+
+# Without the first, Ray listens on every interface, and finds its own address by a socket to a public DNS server.
+_PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+# What workers print would otherwise be mixed into standard output, which may be the documents.
+_QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
+
+
+@contextmanager
+def local_ray(**options: Any) -> Iterator[None]:
+    """A new Ray instance that listens on loopback only and contacts no other host. `options` are `ray.init`'s."""
+    if ray.is_initialized():
+        raise EgraphError("Ray is already running in this process; use it as it is, or call ray.shutdown() first")
+    # Where there are TPUs, Ray asks the cloud's metadata server about them, unless it is told that there are none.
+    options["resources"] = {"TPU": 0} | options.get("resources", {})
+    with (
+        patch.dict(os.environ, _PRIVATE),
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # Read from the environment on import.
+        # Even with the dashboard and usage reports off, this process queries cloud metadata addresses, and no option
+        # stops it. Should Ray rename it, `patch` fails, and nothing starts.
+        patch("ray._private.node.Node.start_api_server"),
+    ):
+        try:
+            ray.init(address="local", include_dashboard=False, **_QUIET | options)
+            yield
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[None]:
+    """This process's Ray if it has one, or else the cluster at `address` or `RAY_ADDRESS`, or else a local one."""
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    if ray.is_initialized():
+        yield
+    elif address == "local":
+        with local_ray():
+            yield
+    else:
+        try:
+            ray.init(address=address, **_QUIET)
+        except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
+            raise EgraphError(f"cannot join the Ray cluster at {address!r}: {error}") from None
+        try:
+            yield
+        finally:
+            ray.shutdown()
