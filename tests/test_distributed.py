@@ -55,11 +55,12 @@ def test_the_local_instance_is_private(instance):
 def test_a_killed_worker_loses_and_repeats_nothing(instance, tmp_path, structures, tiny_model, parser, monkeypatch):
     # With blocks this small, most of the corpus is still unread when the first document comes back.
     monkeypatch.setattr("egraph.distributed.corpus._BLOCK_BYTES", {"cpu": 8192})
-    source, out = write_corpus(tmp_path / "in.jsonl", structures, 5000), tmp_path / "out.jsonl"
+    monkeypatch.setattr("egraph.distributed.corpus._BLOCKS_A_WORKER", 8)
+    source, out = write_corpus(tmp_path / "in.jsonl", structures, 3000), tmp_path / "out.jsonl"
     workers = []
 
     def kill_the_worker(graph):
-        if graph.id in ("d0", "d4000"):
+        if graph.id in ("d0", "d2900"):
             [worker] = own_processes("MapWorker(MapBatches(ParseRows))")
             workers.append(worker.pid)
         if graph.id == "d0":
@@ -81,7 +82,7 @@ def test_the_command_stops_at_a_bad_record_and_resumes(
     expected = events_of(parser.pipe(egraph.read(source)))
     source.write_text(source.read_text().replace('{"id": "d600"', '{broken\n{"id": "d600"'))
     command = ["parse", "in.jsonl", "-o", "out.parquet", "--model", str(tiny_model), "--precision", "float32", "--ray"]
-    assert main(command) == 2
+    assert main([*command, "--workers", "1", "--cores", "1"]) == 2
     assert "in.jsonl, line 601: not valid JSON" in capfd.readouterr().err
     assert main([*command, "--resume", "--skip-bad", "--workers", "2"]) == 0
     printed = capfd.readouterr()
@@ -106,9 +107,10 @@ def test_a_stage_in_a_pipeline(instance, tmp_path, structures, tiny_model, parse
 @pytest.mark.parametrize(
     ("nodes", "asked", "expected"),
     [
-        ([{"CPU": 16}], ("auto", None, None, 0), Pool(8, 2, 2, 0)),
-        ([{"CPU": 16}], ("auto", 16, None, 0), Pool(16, 1, 1, 0)),
-        ([{"CPU": 3}, {"CPU": 3}], ("cpu", None, None, 0), Pool(2, 2, 2, 0)),
+        ([{"CPU": 16, "memory": 64e9}], ("auto", None, None, 0), Pool(16, 1, 1, 0)),
+        ([{"CPU": 16, "memory": 9e9}], ("auto", None, None, 0), Pool(4, 4, 4, 0)),
+        ([{"CPU": 16}], ("auto", 5, None, 0), Pool(5, 3, 3, 0)),
+        ([{"CPU": 3}, {"CPU": 3}], ("cpu", None, 2, 0), Pool(2, 2, 2, 0)),
         ([{"CPU": 2}], ("auto", None, None, 1), Pool(1, 1, 1, 0)),
         ([{"CPU": 1}], ("auto", None, None, 1), Pool(1, 1, 0, 0)),
         ([{"CPU": 8, "GPU": 4}, {"CPU": 64}], ("auto", None, None, 1), Pool(4, 1, 1, 1)),

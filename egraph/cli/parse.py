@@ -54,8 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("parsing on Ray").add_argument
     add("--ray", action="store_true", help="parse with several workers, on a private Ray instance or at RAY_ADDRESS")
     add("--ray-address", metavar="ADDRESS", help="parse on this running cluster: HOST:PORT, or auto")
-    add("--workers", type=int, metavar="N", help="(default: one a GPU, or as many as the cores allow)")
-    add("--cores", type=int, metavar="N", help="for each worker (default: 2, or 1 beside a GPU)")
+    add("--workers", type=int, metavar="N", help="(default: one a GPU, or one a core as far as memory allows)")
+    add("--cores", type=int, metavar="N", help="for each worker (default: an equal share, or 1 beside a GPU)")
 
 
 def run(arguments: argparse.Namespace) -> None:

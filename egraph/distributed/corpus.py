@@ -39,7 +39,7 @@ class RayParsing(Parsing):
 
     Args:
         address: of a running cluster, or "auto". By default, this process's Ray, `RAY_ADDRESS`, or a `local_ray`.
-        workers: by default one a GPU or, with no GPU, as many as the cores allow.
+        workers: by default one a GPU or, with no GPU, one a core as far as memory allows.
         cores: for each worker.
     """
 

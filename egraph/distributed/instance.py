@@ -15,6 +15,8 @@ from egraph.errors import EgraphError
 _PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 # What workers print would otherwise be mixed into standard output, which may be the documents.
 _QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
+# Ray's core reports, as an error, the ordinary way in which Ray Data makes its actors.
+_QUIET_BACKEND = {"RAY_BACKEND_LOG_LEVEL": "fatal"}
 
 
 @contextmanager
@@ -25,7 +27,7 @@ def local_ray(**options: Any) -> Iterator[None]:
     # Where there are TPUs, Ray asks the cloud's metadata server about them, unless it is told that there are none.
     options["resources"] = {"TPU": 0} | options.get("resources", {})
     with (
-        patch.dict(os.environ, _PRIVATE),
+        patch.dict(os.environ, _QUIET_BACKEND | dict(os.environ) | _PRIVATE),
         patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # Read from the environment on import.
         # Even with the dashboard and usage reports off, this process queries cloud metadata addresses, and no option
         # stops it. Should Ray rename it, `patch` fails, and nothing starts.

@@ -1,5 +1,6 @@
 """How many workers a cluster has room for, and what each one holds."""
 
+import math
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from egraph.errors import EgraphError
 from egraph.model.storage import find_model
 from egraph.pretrained import bundled_models
 
-_CORES = 2
+_WORKER_BYTES = 2e9
 
 
 class Worker:
@@ -43,7 +44,10 @@ class Pool:
             cores = cores or 1
             room = sum(min(int(node.get("GPU", 0)), int(node.get("CPU", 0)) // cores) for node in nodes)
         else:
-            cores = cores or max(1, min(_CORES, sum(free) // (workers or 1), free[-1]))
+            # Processes use cores better than threads do, so by default there are as many as the memory holds.
+            held = max(1, sum(node.get("memory", 0) for node in nodes) // _WORKER_BYTES)
+            share = sum(free) // workers if workers else math.ceil(sum(free) / held)
+            cores = cores or max(1, min(share, free[-1]))
             room = sum(each // cores for each in free)
         if cores > most and (workers is None or any(node.get("CPU") for node in nodes)):
             raise EgraphError(f"no Ray node has {cores} cores{' and a GPU' * gpus} for a worker; ask for less")
