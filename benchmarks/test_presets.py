@@ -72,8 +72,9 @@ def test_training(benchmark, preset, model, settings, news, work):
 
     def train():
         for number, batch in islice(batches, work[2]):
-            stepper.step(number, batch).tolist()
+            stepper.step(number, batch)
 
-    train()
+    for _ in range(10 if DEVICE.type == "cuda" else 1):  # A GPU records each shape of batch when it first meets it.
+        train()
     with peak_memory(ROWS[preset], "train_peak"):
         ROWS[preset]["train"] = rate(benchmark, train, 16 * work[2], rounds=5)

@@ -110,7 +110,8 @@ class EventParser:
         self.precision = choose_precision(precision, self.device, self.model.facts.get("int8_is_accurate", False))
         network = self.model.network.eval()
         lower_precision(network, self.precision)
-        network.to(self.device)
+        if network.device != self.device:  # Even a move to the same device shifts LSTM weights from under CUDA graphs.
+            network.to(self.device)
         own = float(network.event_confidence.threshold), float(network.argument_confidence.threshold)
         self.thresholds = own if threshold is None else (threshold, threshold)
         self._on_cpu = self.device.type == "cpu"

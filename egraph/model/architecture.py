@@ -12,7 +12,6 @@ class Architecture:
 
     width: int = 256
     word_lstm: int = 128
-    shape: int = 1
     queries: int = 2
     decoder_layers: int = 1
     decoder_heads: int = 4

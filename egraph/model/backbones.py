@@ -41,7 +41,7 @@ class Backbone(nn.Module):
 
     def depth_of(self, parameter: str) -> int:
         """0 for the embeddings, up to `depth` for the last layer."""
-        if layer := re.search(r"\.(\d+)\.", parameter):
+        if layer := re.search(r"\b(\d+)\.", parameter):
             return min(self.depth, int(layer[1]) + 1)
         return 0 if "embed" in parameter else self.depth
 

@@ -24,7 +24,6 @@ class Encoder(nn.Module):
         self.projection = nn.Linear(backbone.width, architecture.width)
         self.shape = nn.Embedding(SHAPES, architecture.width)
         nn.init.normal_(self.shape.weight, std=0.2)
-        self.use_shape = architecture.shape
         self.lstm = None
         if architecture.word_lstm:
             self.lstm = BidirectionalLSTM(architecture.width, architecture.word_lstm)
@@ -49,7 +48,7 @@ class Encoder(nn.Module):
         owned = batch.owner[:, None] == words[:, None]  # [windows, words, subwords]
         attention = torch.where(owned, self.subword_score(subwords).mT, MASKED).softmax(-1)
         states = self.projection(self.dropout(self.norm(attention @ subwords))).float()
-        states = states + self.shape(batch.shapes) * self.use_shape
+        states = states + self.shape(batch.shapes)
         if self.lstm is not None:
             states = states + self.lstm_output(self.dropout(self.lstm(states, batch.word_mask)))
         return states

@@ -31,6 +31,7 @@ class Progress:
 
 def save_checkpoint(path: Path, stepper: Stepper, progress: Progress) -> None:
     tensors = {f"weight.{index}": parameter for index, parameter in enumerate(stepper.parameters)}
+    tensors |= {f"average.{index}": weight for index, weight in enumerate(stepper.average)}
     tensors |= {f"best.{index}": weight for index, weight in enumerate(progress.best_weights)}
     for index, state in stepper.optimizer.state_dict()["state"].items():
         tensors |= {f"{name}.{index}": tensor for name, tensor in state.items()}
@@ -54,6 +55,8 @@ def load_checkpoint(path: Path, stepper: Stepper, identity: dict[str, Any]) -> P
         raise EgraphError(f"cannot resume {path.parent}: changed since it started: {', '.join(changed)}")
     for index, weight in tensors.pop("weight").items():
         stepper.parameters[index].data.copy_(weight)
+    for index, weight in tensors.pop("average", {}).items():
+        stepper.average[index].copy_(weight)
     progress.best_weights = [weight for _, weight in sorted(tensors.pop("best", {}).items())]
     state = {index: {name: tensors[name][index] for name in tensors} for index in tensors.get("step", {})}
     stepper.optimizer.load_state_dict(stepper.optimizer.state_dict() | {"state": state})

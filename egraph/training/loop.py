@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import torch
+from torch import Tensor
 from tqdm import tqdm
 
 from egraph.errors import EgraphError
@@ -42,6 +44,8 @@ def run_epochs(
     settings, leads = stepper.settings, stepper.processes.leads
     steps_an_epoch = stepper.total_steps // settings.epochs
     saved_at = time.monotonic()
+    unread: list[Tensor] = []
+    steps_a_reading = 1 if stepper.processes.device.type == "cpu" else 16  # Reading a loss makes Python wait for a GPU.
     with ExitStack() as stack:
         bar = stack.enter_context(
             tqdm(total=stepper.total_steps, initial=progress.step, unit="step", disable=None if leads else True)
@@ -49,24 +53,34 @@ def run_epochs(
         board = stack.enter_context(_tensorboard(output)) if settings.tensorboard and output and leads else None
         for epoch in range(progress.step // steps_an_epoch, settings.epochs):
             for batch in shuffled_batches(examples, settings, epoch)[progress.step % steps_an_epoch :]:
-                loss, gradient = stepper.step(progress.step, batch).tolist()
-                if not math.isfinite(loss + gradient):
-                    raise EgraphError(
-                        f"training stopped at step {progress.step + 1}: the loss or its gradient is not finite. "
-                        'Lower the learning rates, or set precision = "float32"'
-                    )
+                unread.append(stepper.step(progress.step, batch))
                 progress.step += 1
-                progress.loss += loss
                 bar.update()
-                if leads and progress.step % steps_an_epoch == 0:
+                ends_epoch = progress.step % steps_an_epoch == 0
+                if not ends_epoch and progress.step % steps_a_reading:
+                    continue
+                _read_losses(unread, progress)
+                if leads and ends_epoch:
                     bar.clear()
-                    _close_epoch(stepper, dev, progress, output, board)
+                    with stepper.averaged():
+                        _close_epoch(stepper, dev, progress, output, board)
                 if leads and output and time.monotonic() - saved_at >= settings.checkpoint_seconds:
                     save_checkpoint(output / CHECKPOINT, stepper, progress)
                     saved_at = time.monotonic()
     if leads:
         for parameter, best in zip(stepper.parameters, progress.best_weights, strict=True):
             parameter.data.copy_(best)
+
+
+def _read_losses(unread: list[Tensor], progress: Progress) -> None:
+    for step, (loss, gradient) in enumerate(torch.stack(unread).tolist(), progress.step - len(unread) + 1):
+        if not math.isfinite(loss + gradient):
+            raise EgraphError(
+                f"training stopped at step {step}: the loss or its gradient is not finite. "
+                'Lower the learning rates, or set precision = "float32"'
+            )
+        progress.loss += loss
+    unread.clear()
 
 
 def _close_epoch(

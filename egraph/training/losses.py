@@ -61,7 +61,7 @@ class Losses(nn.Module):
         triggers = self._candidates(words, votes, targets, TRIGGER, slice(slots), settings.false_triggers)
         presence, labels = network.classify_triggers(triggers)
         gold = F.pad(targets.types, (0, 0, 0, labels.shape[1] - slots))
-        loss = loss + edge_loss(presence, labels, gold, triggers.real[..., None].expand_as(gold), settings.label_softmax)
+        loss = loss + edge_loss(presence, labels, gold, triggers.real[..., None].expand_as(gold))
         if not targets.events.numel() or not network.ontology.roles:
             return loss
 
@@ -75,7 +75,7 @@ class Losses(nn.Module):
         place = event * seen.shape[1] + node + to_event * span_slots
         gold = labels.new_zeros(labels.numel()).index_add_(0, place * labels.shape[2] + role, is_edge.float())
         allowed = network.allowed_roles(nodes, span_slots, window, slot, type) & (is_event > 0)[:, None, None]
-        loss = loss + edge_loss(presence, labels, gold.view_as(labels), allowed, settings.label_softmax)
+        loss = loss + edge_loss(presence, labels, gold.view_as(labels), allowed)
         if network.siblings is not None and targets.pairs.numel():
             together = network.siblings(seen.flatten(0, 1).index_select(0, place), role, start, targets.pairs[:2])
             loss = loss + sibling_loss(together, targets)
@@ -116,7 +116,7 @@ def anchor_loss(first: Tensor, last: Tensor, inside: Tensor, mask: Tensor, match
     return ((membership - ends[..., 0]) * (matched >= 0)).sum()
 
 
-def edge_loss(presence: Tensor, labels: Tensor, gold: Tensor, allowed: Tensor, softmax: float) -> Tensor:
+def edge_loss(presence: Tensor, labels: Tensor, gold: Tensor, allowed: Tensor) -> Tensor:
     """Presence over all possible edges, and labels over the gold ones; `gold` is [sources, targets, labels]."""
     gold = gold * allowed
     count = gold.sum(-1)
@@ -125,7 +125,7 @@ def edge_loss(presence: Tensor, labels: Tensor, gold: Tensor, allowed: Tensor, s
     each_label = (F.binary_cross_entropy_with_logits(labels, gold, reduction="none") * allowed).sum(-1)
     # The softmax makes labels compete, which learns rare ones far sooner than independent decisions do.
     competing = -(labels.masked_fill(~allowed, MASKED).log_softmax(-1) * gold).sum(-1) / count.clamp(min=1)
-    return (loss + present * (each_label + softmax * competing)).sum()
+    return (loss + present * (each_label + competing)).sum()
 
 
 def sibling_loss(together: Tensor, targets: Targets) -> Tensor:

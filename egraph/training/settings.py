@@ -18,7 +18,7 @@ class Settings(Architecture):
     multilingual_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     seed: int = 1
     epochs: int = 0
-    subword_budget: int = 2_000_000
+    subword_budget: int = 1_500_000
     batch_size: int = 16
     accumulation: int = 1
     gradient_checkpointing: bool = False
@@ -33,14 +33,14 @@ class Settings(Architecture):
     beta_2: float = 0.98
     warmup_steps: int = 200
     gradient_clip: float = 1.0
-    frozen_layers: int = 0
-    averaging: float = 0.0
+    final_rate: float = 0.3
+    frozen: float = 0.34
+    averaging: float = 0.998
 
     focal_gamma: float = 0.0
     false_triggers: int = 4
     false_arguments: int = 12
     lead_bias: float = 5.0
-    label_softmax: float = 1.0
 
     checkpoint_seconds: int = 120
     tensorboard: bool = False
@@ -77,6 +77,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "multilingual_encoder": "FacebookAI/xlm-roberta-base",
         "encoder_learning_rate": 6e-5,
         "decoder_learning_rate": 7e-4,
+        "frozen": 0.25,
+        "averaging": 0.997,
         "subword_budget": 1_000_000,
     },
     "paper": {
@@ -89,7 +91,11 @@ PRESETS: dict[str, dict[str, Any]] = {
         "encoder_weight_decay": 0.1,
         "decoder_weight_decay": 1.2e-6,
         "warmup_steps": 1000,
+        "final_rate": 0.0,
+        "frozen": 0.0,
+        "averaging": 0.0,
         "focal_gamma": 2.0,
+        "lead_bias": 0.0,
         "context": 0,
         "width": 1024,
         "word_lstm": 0,

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import torch
@@ -23,22 +23,25 @@ from egraph.training.replay import Replayer
 from egraph.training.settings import Settings
 from egraph.training.targets import Targets
 
+_AVERAGE_EVERY = 4  # steps
+
 
 class Stepper:
-    """AdamW with a warmed-up cosine schedule."""
+    """AdamW with a warmed-up cosine schedule, and a running average of the weights."""
 
     def __init__(self, model: Model, settings: Settings, total_steps: int, processes: Processes) -> None:
         self.model, self.settings, self.total_steps, self.processes = model, settings, total_steps, processes
-        network = model.network
+        network, backbone = model.network, model.network.encoder.backbone
         keep_freed_memory()
         is_auto = settings.precision == "auto"
         network.uses_bfloat16 = has_bfloat16(network.device) if is_auto else settings.precision == "bfloat16"
         if settings.gradient_checkpointing:
-            network.encoder.backbone.recompute_activations()
-        for name, parameter in network.encoder.backbone.named_parameters():
-            if settings.frozen_layers and network.encoder.backbone.depth_of(f".{name}") <= settings.frozen_layers:
+            backbone.recompute_activations()
+        for name, parameter in backbone.named_parameters():
+            if settings.frozen and backbone.depth_of(name) <= settings.frozen * backbone.depth:
                 parameter.requires_grad_(False)
         self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        self.average = [parameter.detach().clone() for parameter in self.parameters if settings.averaging]
         self.optimizer = torch.optim.AdamW(_groups(network, settings), betas=(0.9, settings.beta_2), fused=True)
         losses = Losses(network, settings)
         self.losses: nn.Module = losses
@@ -71,14 +74,27 @@ class Stepper:
             self.optimizer.grad_scale = (norm / settings.gradient_clip).clamp(min=1)  # type: ignore[attr-defined]
         self.optimizer.step()
         self.optimizer.zero_grad(set_to_none=self.replayer is None)
-        if settings.averaging:
+        if self.average and (number + 1) % _AVERAGE_EVERY == 0:
+            decay = min(settings.averaging, (1 + number) / (10 + number))  # early weights are soon forgotten
             with torch.no_grad():
-                if number == 0:
-                    self.average = [p.clone() for p in self.parameters]
-                torch._foreach_lerp_(self.average, self.parameters, max(1 - settings.averaging, 9 / (10 + number)))
-                if number == self.total_steps - 1:
-                    torch._foreach_copy_(self.parameters, self.average)
+                torch._foreach_lerp_(self.average, self.parameters, 1 - decay**_AVERAGE_EVERY)
         return torch.stack([total, norm])
+
+    @contextmanager
+    def averaged(self) -> Iterator[None]:
+        """The network has the averaged weights meanwhile. They are copied in place, for the CUDA graphs' sake."""
+
+        def swap() -> None:
+            for parameter, average in zip(self.parameters, self.average, strict=False):
+                current = parameter.detach().clone()
+                parameter.data.copy_(average)
+                average.copy_(current)
+
+        swap()
+        try:
+            yield
+        finally:
+            swap()
 
     def _learn(self, examples: Sequence[Example], scale: float) -> Tensor:
         network, replays = self.model.network, self.replayer is not None
@@ -94,9 +110,8 @@ class Stepper:
         warmup = min(self.settings.warmup_steps, self.total_steps // 4)
         if step < warmup:
             return (step + 1) / warmup
-        if self.settings.averaging:
-            return 1 - 0.6 * step / self.total_steps
-        return 0.5 + 0.5 * math.cos(math.pi * (step - warmup) / (self.total_steps - warmup))
+        cosine = 0.5 + 0.5 * math.cos(math.pi * (step - warmup) / (self.total_steps - warmup))
+        return self.settings.final_rate + (1 - self.settings.final_rate) * cosine
 
 
 def _can_be_recorded(network: Network, settings: Settings) -> bool:
@@ -107,7 +122,7 @@ def _can_be_recorded(network: Network, settings: Settings) -> bool:
 
 def _groups(network: Network, settings: Settings) -> list[dict]:
     backbone = network.encoder.backbone
-    depths = {id(parameter): backbone.depth_of(f".{name}") for name, parameter in backbone.named_parameters()}
+    depths = {id(parameter): backbone.depth_of(name) for name, parameter in backbone.named_parameters()}
     groups = defaultdict(list)
     for parameter in network.parameters():
         rate, decay = settings.decoder_learning_rate, settings.decoder_weight_decay
