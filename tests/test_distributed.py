@@ -11,6 +11,7 @@ import ray
 import egraph
 from egraph.bulk import Corpus, Parsing, parse_corpus
 from egraph.bulk.digests import Done
+from egraph.bulk.output import graph_of
 from egraph.cli import main
 from egraph.distributed import RayParsing, local_ray, parse_dataset, write_jsonl
 from egraph.distributed.workers import Pool
@@ -52,11 +53,13 @@ def test_the_local_instance_is_private(instance):
     assert [each.environ()["RAY_USAGE_STATS_ENABLED"] for each in own_processes("gcs_server --")] == ["0"]
 
 
-def test_a_killed_worker_loses_and_repeats_nothing(instance, tmp_path, structures, tiny_model, parser, monkeypatch):
+def test_a_killed_worker_loses_and_repeats_nothing(
+    instance, tmp_path, structures, tiny_model, parser, monkeypatch, capsys
+):
     # With blocks this small, most of the corpus is still unread when the first document comes back.
     monkeypatch.setattr("egraph.distributed.corpus._BLOCK_BYTES", {"cpu": 8192})
     monkeypatch.setattr("egraph.distributed.corpus._BLOCKS_A_WORKER", 8)
-    source, out = write_corpus(tmp_path / "in.jsonl", structures, 3000), tmp_path / "out.jsonl"
+    source = write_corpus(tmp_path / "in.jsonl", structures, 3000)
     workers = []
 
     def kill_the_worker(graph):
@@ -66,8 +69,9 @@ def test_a_killed_worker_loses_and_repeats_nothing(instance, tmp_path, structure
         if graph.id == "d0":
             worker.kill()
 
-    parse_corpus(source, out, RayParsing(tiny_model, precision="float32", workers=1, cores=1), on_graph=kill_the_worker)
-    found, expected = list(egraph.read(out)), list(parser.pipe(egraph.read(source)))
+    parse_corpus(source, "-", RayParsing(tiny_model, precision="float32", workers=1, cores=1), on_graph=kill_the_worker)
+    found = [graph_of(line) for line in capsys.readouterr().out.splitlines()]
+    expected = list(parser.pipe(egraph.read(source)))
     assert len(set(workers)) == 2
     assert events_of(found) == events_of(expected)
     assert scores(found) == pytest.approx(scores(expected), abs=1e-3)

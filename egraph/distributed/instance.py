@@ -3,13 +3,15 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest.mock import patch
 
 import ray
 
 from egraph.errors import EgraphError
+
+log = logging.getLogger(__name__)
 
 # Without the first, Ray listens on every interface, and finds its own address by a socket to a public DNS server.
 _PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
@@ -44,17 +46,27 @@ def local_ray(**options: Any) -> Iterator[None]:
 def connected(address: str | None) -> Iterator[None]:
     """This process's Ray if it has one, or else the cluster at `address` or `RAY_ADDRESS`, or else a local one."""
     address = address or os.environ.get("RAY_ADDRESS") or "local"
-    if ray.is_initialized():
+    with ExitStack() as stack:
+        # Ray would report a worker's death on standard output too.
+        stack.enter_context(patch("ray._private.worker.print_to_stdstream", _log_notice))
+        if not ray.is_initialized():
+            stack.enter_context(local_ray() if address == "local" else _joined(address))
         yield
-    elif address == "local":
-        with local_ray():
-            yield
-    else:
-        try:
-            ray.init(address=address, **_QUIET)
-        except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
-            raise EgraphError(f"cannot join the Ray cluster at {address!r}: {error}") from None
-        try:
-            yield
-        finally:
-            ray.shutdown()
+
+
+@contextmanager
+def _joined(address: str) -> Iterator[None]:
+    try:
+        ray.init(address=address, **_QUIET)
+    except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
+        raise EgraphError(f"cannot join the Ray cluster at {address!r}: {error}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _log_notice(notice: dict[str, Any], *_: Any, **__: Any) -> None:
+    for line in notice["lines"]:
+        if "ray.kill" not in line:  # That is only Ray Data ending its workers.
+            log.warning("Ray: %s", line)
