@@ -72,7 +72,7 @@ class Figures:
         for edge in panel.edges:
             bundles.setdefault((edge.label, edge.target, edge in panel.references), []).append(edge)
         top = Slot(0, top_box(), is_node=True)
-        leaves: dict[Node, Slot] = {}
+        leaves: dict[tuple[Node, int], Slot] = {}
         wires = []
         for (label, node, reference), edges in bundles.items():
             if edges[0].source is None:
@@ -83,9 +83,8 @@ class Figures:
             column = max(source.column for source in sources) + 1
             if node.is_trigger and not reference:
                 target = triggers[node]
-            else:
-                target = leaves[node] = leaves.get(node) or slot_of(node, 0, reference)
-                target.column = max(target.column, column + 1)
+            else:  # Likewise, an argument of events at several levels has a box at each.
+                target = leaves[node, column] = leaves.get((node, column)) or slot_of(node, column + 1, reference)
             pill = Slot(column, label_box(label, is_type=edges[0].source is None))
             wires += [Wire(source, pill, edge.look) for source, edge in zip(sources, edges, strict=True)]
             wires.append(Wire(pill, target, edges[0].look if len(edges) == 1 else label.look))

@@ -91,13 +91,16 @@ def _place_across(slots: list[Slot], steps: list[tuple[Slot, Slot]], room: float
 
 
 def _ports(routes: dict[Wire, list[Slot]], end: int, neighbour: int) -> dict[Wire, float]:
-    """The height of each wire at one end. Arrowheads, and lines of different looks, are spread so that each shows."""
+    """The height of each wire at one end. Wires that arrive, or leave in different looks, are spread to show."""
     meeting: dict[Slot, list[Wire]] = {}
     for wire in sorted(routes, key=lambda wire: routes[wire][neighbour].middle):
         meeting.setdefault(routes[wire][end], []).append(wire)
     heights: dict[Wire, float] = {}
     for slot, wires in meeting.items():
-        wanted = 9 if slot.is_node and slot is wires[0].target else 5 * (len({wire.look for wire in wires}) > 1)
+        if slot is wires[0].target:
+            wanted = 9 if slot.is_node else 5
+        else:
+            wanted = 5 if len({wire.look for wire in wires}) > 1 else 0
         step = min(wanted, (slot.scene.height - 10) / max(len(wires) - 1, 1))
         heights |= {wire: slot.middle + step * (index - (len(wires) - 1) / 2) for index, wire in enumerate(wires)}
     return heights

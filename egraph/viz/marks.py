@@ -64,11 +64,24 @@ def marked_text(text: str, font: Font, width: float, marks: Sequence[Mark] = (),
         scene.add(
             Text(run.x, baselines[run.line], run.width, _shown(paragraph, run), font, inks.get(run.start, colour))
         )
-    for mark in marks:
-        for line, _, right, look in list(_stretches(paragraph, mark))[-1:] if mark.number else ():
-            wide, rise = _NUMBER.width(mark.number), font.size + (2 if mark.highlight else -2)
-            scene.add(Text(right - wide + 2, baselines[line] - rise, wide, mark.number, _NUMBER, look.ink))
+    scene.add(*_numbers(paragraph, marks, [baseline - font.size - 2 for baseline in baselines]))
     return scene
+
+
+def _numbers(paragraph: Paragraph, marks: Sequence[Mark], baselines: list[float]) -> Iterator[Text]:
+    """Each number goes above the end of its span, or left of the numbers that are already there."""
+    ends = [
+        (right, line, mark.number, look)
+        for mark in marks
+        if mark.number
+        for line, _, right, look in list(_stretches(paragraph, mark))[-1:]
+    ]
+    free_until: dict[int, float] = {}
+    for right, line, number, look in sorted(ends, key=lambda end: end[:3], reverse=True):
+        width = _NUMBER.width(number)
+        left = min(right + 2, free_until.get(line, right + 2)) - width
+        free_until[line] = left - 3
+        yield Text(left, baselines[line], width, number, _NUMBER, look.ink)
 
 
 def _shown(paragraph: Paragraph, run: Run) -> str:

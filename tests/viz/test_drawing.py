@@ -142,6 +142,12 @@ def test_a_long_document_is_drawn_sentence_by_sentence():
     assert {"1", "2", "3", "Rain fell.", "in sentence 3"} <= set(shown)
 
 
+def test_spans_with_the_same_words_are_numbered_even_where_they_end_together():
+    svg = marked("[red [ferry|B]|A] {hit|Hit} [red [ferry|D]|C]").to_svg()
+    assert (texts(svg).count("1"), texts(svg).count("2")) == (4, 4)
+    assert_readable(svg)
+
+
 def test_deep_nesting_is_cut_into_graphs_that_lose_no_edge():
     graph = chain(1200)
     shown = texts(graph.to_svg())
