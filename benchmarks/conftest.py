@@ -30,11 +30,17 @@ def pytest_terminal_summary(terminalreporter, config):
     write = terminalreporter.write_line
     terminalreporter.section(f"egraph on {hardware}, torch {torch.__version__}")
     for name, figures in others:
-        shown = (f"{key} {value:.4g}" if isinstance(value, float) else f"{key} {value}" for key, value in figures.items())
+        shown = (
+            f"{key} {value:.4g}" if isinstance(value, float) else f"{key} {value}" for key, value in figures.items()
+        )
         write(f"{name.removeprefix('test_')}: {', '.join(shown)}")
     if ROWS:
-        write("\nSentences a second. Presets have untrained weights, held at 1.7 subwords a word and 5 nodes a sentence.")
-        write("| Model | Precision | Yardstick | Parse | Ratio | Train | Ratio | Latency, ms | Peak MB, parse / train |")
+        write(
+            "\nSentences a second. Presets have untrained weights, held at 1.7 subwords a word and 5 nodes a sentence."
+        )
+        write(
+            "| Model | Precision | Yardstick | Parse | Ratio | Train | Ratio | Latency, ms | Peak MB, parse / train |"
+        )
         write("| --- " * 9 + "|")
     for name, row in ROWS.items():
         cells = [name, row.get("precision", ""), f"{row['yardstick']:.1f}"]

@@ -62,6 +62,9 @@ def hold_nodes(network, words_a_sentence):
     network.node_classifier.register_forward_hook(lambda _, __, logits: logits + answers[: logits.shape[1]])
     network.anchor_classifier.distance.bias.mul_(50)
     ontology = network.ontology
-    for edges, label in ((network.top_edges, ontology.types.index("Attack")), (network.role_edges, ontology.roles.index("Place"))):
+    for edges, label in (
+        (network.top_edges, ontology.types.index("Attack")),
+        (network.role_edges, ontology.roles.index("Place")),
+    ):
         edges.presence.bias.fill_(20)
         edges.label.bias.fill_(-20)[label] = 20

@@ -14,6 +14,7 @@ from egraph.events import Span
 from egraph.files import StrPath
 from egraph.graph import EventGraph
 from egraph.model.batch import Batch, batches_by_size
+from egraph.model.confidence import Thresholds
 from egraph.model.decoding import Trigger, assemble, read_triggers
 from egraph.model.model import Model
 from egraph.model.precision import choose_device, choose_precision, lower_precision
@@ -112,8 +113,7 @@ class EventParser:
         lower_precision(network, self.precision)
         if network.device != self.device:  # Even a move to the same device shifts LSTM weights from under CUDA graphs.
             network.to(self.device)
-        own = float(network.event_confidence.threshold), float(network.argument_confidence.threshold)
-        self.thresholds = own if threshold is None else (threshold, threshold)
+        self.thresholds = Thresholds(*(network.thresholds.tolist() if threshold is None else [threshold] * 3))
         self._on_cpu = self.device.type == "cpu"
         self.batch_subwords = batch_subwords or (_CPU_BATCH if self._on_cpu else _GPU_BATCH)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -16,9 +15,6 @@ from egraph.pretrained import DEFAULT_MODEL, DESCRIPTION, TOKENIZER, WEIGHTS
 if TYPE_CHECKING:
     from egraph.graph import EventGraph
     from egraph.parser import EventParser
-
-# oneDNN keeps a kernel for each shape of batch. Its 1,024 take half a gigabyte over a long run, and save no time.
-_KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 
 
 @dataclass(frozen=True)
@@ -36,8 +32,6 @@ class Parsing:
     def parser(self) -> EventParser:
         from egraph.parser import EventParser
 
-        for name in _KERNEL_CACHES:
-            os.environ.setdefault(name, "64")
         return EventParser(self.model, device=self.device, precision=self.precision, threshold=self.threshold)
 
     def pipe(self, documents: Iterable[EventGraph]) -> Iterator[EventGraph]:

@@ -52,7 +52,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    chosen = {field.name: getattr(arguments, field.name) for field in fields(Options) if field.init}
+    return {"format": arguments.input_format, "skip_bad": arguments.skip_bad, **chosen}
+
+
 def read_graphs(path: StrPath, arguments: argparse.Namespace, **overrides: Any) -> Iterator[EventGraph]:
     """`egraph.read` as the command line asks for it. `overrides` are its keyword arguments, and take precedence."""
-    chosen = {field.name: getattr(arguments, field.name) for field in fields(Options) if field.init}
-    return read(path, **{"format": arguments.input_format, "skip_bad": arguments.skip_bad, **chosen, **overrides})
+    return read(path, **reading_options(arguments) | overrides)

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
-from egraph.cli.options import add_reading_options
+from egraph.cli.options import add_reading_options, reading_options
 from egraph.errors import EgraphError
 from egraph.formats import WRITABLE
-from egraph.formats.options import Options
 from egraph.pretrained import DEFAULT_MODEL
 
 if TYPE_CHECKING:
@@ -91,8 +90,7 @@ def _corpus(arguments: argparse.Namespace) -> Corpus:
         paths = ["-"]
     if arguments.text and arguments.given_triggers:
         raise EgraphError("--given-triggers needs documents with events, and --text has none")
-    options = {field.name: getattr(arguments, field.name) for field in fields(Options) if field.init}
-    return Corpus(*paths, texts=arguments.text, format=arguments.input_format, skip_bad=arguments.skip_bad, **options)
+    return Corpus(*paths, texts=arguments.text, **reading_options(arguments))
 
 
 def _parsing(arguments: argparse.Namespace) -> Parsing:

@@ -13,7 +13,7 @@ Outcome = tuple[float, bool]  # confidence, and whether the prediction is right
 def calibration_error(gold: Source, predicted: Source, bins: int = 10) -> dict[str, float | None]:
     """The expected calibration error, from 0 to 1, of `"events"` and of `"arguments"`; None without confidences.
 
-    An event is right by `trg_c`, and an argument by `arg_c_attached`.
+    An event is right by `trg_c`, and an argument by `arg_c`.
     """
     outcomes = confidence_outcomes(pair_documents(gold, predicted))
     return {name: expected_calibration_error(judged, bins) for name, judged in outcomes.items()}
@@ -25,9 +25,9 @@ def confidence_outcomes(pairs: Iterable[Pair]) -> dict[str, list[Outcome]]:
     arguments: list[Outcome] = []
     for gold, predicted in pairs:
         scored_events = [(trigger_tuple(event), event.score) for event in predicted.events]
-        scored_arguments = [(key, argument.score) for key, _, argument in argument_tuples(predicted.events)]
+        scored_arguments = [(key[1:], argument.score) for key, _, argument in argument_tuples(predicted.events)]
         events += _judge(scored_events, set(map(trigger_tuple, gold.events)))
-        arguments += _judge(scored_arguments, attached(gold.events))
+        arguments += _judge(scored_arguments, {key[1:] for key in attached(gold.events)})
     return {"events": events, "arguments": arguments}
 
 

@@ -25,7 +25,7 @@ class Architecture:
     layer_dropout: float = 0.0
     encoder_dropout: float = 0.1
     attention_dropout: float = 0.0
-    decoder_dropout: float = 0.1
-    node_dropout: float = 0.2
-    anchor_dropout: float = 0.2
-    edge_dropout: float = 0.2
+    decoder_dropout: float = 0.15
+    node_dropout: float = 0.25
+    anchor_dropout: float = 0.25
+    edge_dropout: float = 0.25

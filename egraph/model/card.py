@@ -14,18 +14,24 @@ def model_card(model: Model) -> str:
     sections = [
         "---\nlibrary_name: egraph\ntags: [event-extraction]\n---",
         f"# {facts.get('title', 'An egraph model')}",
-        facts.get("about", "An event graph parser. Pass this folder to `egraph.EventParser` or `egraph parse --model`."),
+        facts.get(
+            "about", "An event graph parser. Pass this folder to `egraph.EventParser` or `egraph parse --model`."
+        ),
         "## Data",
         _table(["Part", "Documents", "Events", "Arguments"], _rows(facts.get("data", {}))),
         "## Scores",
-        "F1. Dev data chose the epoch and the thresholds, so its scores run high.",
-        _table(["Data", "Trg-C", "Arg-C", "Arg-C attached", "Whole events"], _rows(facts.get("scores", {}))),
+        "F1, unless named otherwise. Dev data chose the epoch and the thresholds, so its scores run high.",
+        _table(["Data", "Scores"], ([name, in_words(scores)] for name, scores in facts.get("scores", {}).items())),
         "## Ontology",
         _table(["Type", "Roles"], ([name, ", ".join(ontology.roles_of(name))] for name in ontology.types)),
         "## Settings",
         _table(["Setting", "Value"], settings.items()),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def in_words(scores: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {value:.1f}" for name, value in scores.items())
 
 
 def _rows(parts: Mapping[str, Mapping[str, Any]]) -> list[list[Any]]:

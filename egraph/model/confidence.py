@@ -1,26 +1,30 @@
 """From the classifiers' several opinions to one probability."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
 FEATURES = 7
+UNFITTED_THRESHOLD = 0.35
+
+
+class Thresholds(NamedTuple):
+    """The least scores. A sentence's best event has its own: its trigger may be in doubt when the event is not."""
+
+    first_event: float
+    event: float
+    argument: float
 
 
 class Confidence(nn.Module):
-    """A logistic regression and a threshold, both fitted on dev data. Unfitted, it returns its first feature."""
+    """A logistic regression, fitted on dev data. Unfitted, it returns its first feature."""
 
     weight: Tensor
-    threshold: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("weight", torch.empty(FEATURES))
-        self.register_buffer("threshold", torch.empty(()))
-        self.reset()
-
-    def reset(self) -> None:
-        self.weight.copy_(torch.eye(FEATURES)[0])
-        self.threshold.fill_(0.35)
+        self.register_buffer("weight", torch.eye(FEATURES)[0].clone())
 
     def forward(self, features: Tensor) -> Tensor:
         return (features * self.weight).sum(-1).sigmoid()

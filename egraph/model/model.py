@@ -1,5 +1,6 @@
 """A model: the network, its tokenizer and what is known about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,7 +8,6 @@ from egraph.events import Offsets
 from egraph.model.network import Network
 from egraph.text.subwords import Subwords
 from egraph.text.windows import Window, split_windows
-from collections.abc import Sequence
 
 
 @dataclass

@@ -10,7 +10,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from egraph.model.architecture import Architecture
 from egraph.model.backbones import Backbone
 from egraph.model.batch import Batch
-from egraph.model.confidence import Confidence
+from egraph.model.confidence import UNFITTED_THRESHOLD, Confidence
 from egraph.model.decoder import Decoder, QueryGenerator
 from egraph.model.edges import EdgeClassifier, EventReader, SiblingClassifier
 from egraph.model.encoder import Encoder
@@ -28,6 +28,7 @@ ROLE_PARAMETERS = (*(f"role_edges.label.{name}" for name in _BIAFFINE), "sibling
 class Network(nn.Module):
     allowed: Tensor  # [types, 2, roles]: may a span (0) or an event (1) fill the role?
     repeats: Tensor  # [types]
+    thresholds: Tensor  # the fields of `Thresholds`
 
     def __init__(self, backbone: Backbone, architecture: Architecture, ontology: Ontology) -> None:
         super().__init__()
@@ -47,6 +48,7 @@ class Network(nn.Module):
         self.siblings = SiblingClassifier(architecture, len(roles)) if ontology.repeating_types else None
         self.event_confidence = Confidence()
         self.argument_confidence = Confidence()
+        self.register_buffer("thresholds", torch.full((3,), UNFITTED_THRESHOLD))
 
         tables = ontology.span_roles, ontology.event_roles
         allowed = [[[role in table.get(name, ()) for role in roles] for table in tables] for name in types]
@@ -82,5 +84,8 @@ class Network(nn.Module):
 
     @contextmanager
     def _autocast(self) -> Iterator[None]:
-        with torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, cache_enabled=False), sdpa_kernel(_ATTENTION):
+        with (
+            torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, cache_enabled=False),
+            sdpa_kernel(_ATTENTION),
+        ):
             yield

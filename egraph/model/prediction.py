@@ -53,7 +53,7 @@ def predict(
     network: Network,
     batch: Batch,
     reading: tuple[Tensor, Tensor, Tensor],
-    thresholds: tuple[float, float],
+    thresholds: confidence.Thresholds,
     given: Sequence[Sequence[GivenTrigger]] | None = None,
 ) -> Prediction:
     """Edges that reach the event and argument thresholds. With `given` triggers for each window, only arguments."""
@@ -61,7 +61,7 @@ def predict(
     votes = _vote(network, batch, words, queries, mask)
     if given is None:
         triggers = _candidates(network, words, votes, TRIGGER)
-        (window, slot, type), score, features = _find_events(network, batch, triggers, thresholds[0])
+        (window, slot, type), score, features = _find_events(network, batch, triggers, thresholds)
     else:
         triggers, (window, slot, type) = _given_events(network, words, votes, given)
         score, features = torch.ones(len(window), device=words.device), None
@@ -81,7 +81,7 @@ def predict(
         presence,
         labels,
         score[:, None, None],
-        thresholds[1],
+        thresholds.argument,
         spans=spans.real.shape[1],
     )
     arguments = _edges(network, nodes, event, window[event], node, role, argument_score, features)
@@ -124,7 +124,7 @@ def _candidates(network: Network, words: Tensor, votes: Votes, kind: int) -> Nod
 
 
 def _find_events(
-    network: Network, batch: Batch, triggers: Nodes, threshold: float
+    network: Network, batch: Batch, triggers: Nodes, thresholds: confidence.Thresholds
 ) -> tuple[Tensor, Tensor, Tensor | None]:
     presence, labels = network.classify_triggers(triggers)
     labels = labels.masked_fill(~triggers.real[..., None], MASKED)
@@ -132,9 +132,13 @@ def _find_events(
     joint = confidence.joint_probability(triggers.mass[..., None], presence[..., None], labels)
     lead = joint / (joint.sum(1, keepdim=True) + 0.1)
     spans = triggers.first, triggers.last, triggers.mass
-    places, score, features = _choose(network, network.event_confidence, spans, presence, labels, lead, threshold)
-    owned = batch.core[places[0], triggers.first[places[0], places[1]]]
-    return places[:, owned], score[owned], features[owned]
+    places, score, features = _choose(
+        network, network.event_confidence, spans, presence, labels, lead, thresholds.first_event
+    )
+    window, slot, _ = places
+    best = score.new_zeros(len(labels)).scatter_reduce_(0, window, score, "amax")
+    kept = ((score >= thresholds.event) | (score == best[window])) & batch.core[window, triggers.first[window, slot]]
+    return places[:, kept], score[kept], features[kept]
 
 
 def _given_events(

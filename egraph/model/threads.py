@@ -1,5 +1,6 @@
 """Batches side by side on a CPU. Small operations split badly over cores, and whole batches split well."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ _changing_threads = threading.Lock()
 
 def run_side_by_side(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
     """Runs `work` on every job, on as many cores in all as torch may use."""
-    keep_freed_memory()
+    settle_memory()
     with _changing_threads:
         threads = torch.get_num_threads()
     workers = max(count for count in range(1, _MOST_WORKERS + 1) if threads % count == 0)
@@ -43,9 +44,11 @@ def run_side_by_side(work: Callable[[Job], object], jobs: Sequence[Job]) -> None
 
 
 @cache
-def keep_freed_memory() -> None:
-    """glibc returns freed memory to the system, and faults it in again, until it has seen one large block freed.
-
-    That costs a fifth of parsing time. Elsewhere this does nothing.
-    """
+def settle_memory() -> None:
+    """Two process-wide settings for work on a CPU, both of which matter only on the platforms that have them."""
+    # oneDNN keeps a kernel for each shape of batch. Its 1,024 take half a gigabyte over a long run, and save no time.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "128")
+    # glibc hands freed memory back, and faults it in again at a fifth of the parsing time, until it has seen one
+    # large block freed.
     torch.empty(31 << 20, dtype=torch.uint8)

@@ -12,7 +12,8 @@ _INVISIBLE = r"\s\p{Cc}\p{Cf}\p{Cs}"
 # Every punctuation mark is a word, so "54-year-old" and "54 - year - old" reach the model alike. The length
 # bound cuts a monstrous word into several, so that any word fits a window.
 _WORD = regex.compile(
-    rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c]--[{_UNSPACED}]]{{0,39}}"
+    r"[A-Za-z]{1,40}+(?=[ ,.]|\d[\d.]{0,5}%)"  # the usual case, quickly; unspaced text runs names into percentages
+    rf"|[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c]--[{_UNSPACED}]]{{0,39}}"
     rf"|[^{_INVISIBLE}]\p{{M}}{{0,8}}",
     regex.VERSION1,
 )

@@ -17,6 +17,7 @@ from egraph.errors import EgraphError
 from egraph.evaluation import evaluate
 from egraph.files import atomic_text
 from egraph.graph import EventGraph
+from egraph.model.card import in_words
 from egraph.parser import EventParser
 from egraph.training.checkpoint import CHECKPOINT, Progress, save_checkpoint
 from egraph.training.examples import Example
@@ -31,10 +32,6 @@ HEADLINE = ("trg_c", "arg_c", "arg_c_attached", "event_exact")
 def headline_scores(parser: EventParser, gold: Sequence[EventGraph]) -> dict[str, float]:
     scores = evaluate(gold, parser.pipe(gold))
     return {name: round(scores[name].f1, 2) for name in HEADLINE}
-
-
-def in_words(scores: dict[str, Any]) -> str:
-    return "  ".join(f"{name} {scores[name]:.1f}" for name in HEADLINE)
 
 
 def run_epochs(

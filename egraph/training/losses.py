@@ -85,9 +85,7 @@ class Losses(nn.Module):
         """Only a CPU gains from bfloat16 in the classifiers; a GPU would spend longer on the conversions."""
         return torch.autocast("cpu", enabled=self.network.uses_bfloat16 and self.network.device.type == "cpu")
 
-    def _candidates(
-        self, words: Tensor, votes: Votes, targets: Targets, kind: int, slots: slice, false: int
-    ) -> Nodes:
+    def _candidates(self, words: Tensor, votes: Votes, targets: Targets, kind: int, slots: slice, false: int) -> Nodes:
         """The gold nodes, then the model's own likeliest mistakes, which the edge classifiers learn to turn down."""
         first, last, real = targets.first[:, slots], targets.last[:, slots], targets.kind[:, slots] == kind
         with torch.no_grad():

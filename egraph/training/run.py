@@ -19,6 +19,7 @@ from egraph.evaluation import evaluate
 from egraph.files import StrPath
 from egraph.formats import read
 from egraph.graph import EventGraph
+from egraph.model.card import in_words
 from egraph.model.model import Model
 from egraph.model.precision import choose_device, has_int8
 from egraph.model.storage import load_model, save_model
@@ -29,7 +30,7 @@ from egraph.training import start
 from egraph.training.calibration import calibrate
 from egraph.training.checkpoint import CHECKPOINT, Progress, load_checkpoint
 from egraph.training.examples import Example, decoded, examples_of
-from egraph.training.loop import headline_scores, in_words, run_epochs
+from egraph.training.loop import headline_scores, run_epochs
 from egraph.training.processes import join_processes
 from egraph.training.settings import Settings, chosen_settings, preset_settings
 from egraph.training.stepper import Stepper
@@ -164,6 +165,8 @@ def _fit_to_data(
         settings = replace(settings, context=start.needed_context(graphs))
         if settings.context:
             log.info("Arguments often lie in other sentences: reading %d more on either side", settings.context)
+    if settings.context and "batch_size" not in chosen:  # A window's core is then several sentences.
+        settings = replace(settings, batch_size=max(2, settings.batch_size // (2 * settings.context)))
     return settings
 
 
@@ -192,7 +195,8 @@ def _examples(model: Model, graphs: Sequence[EventGraph]) -> list[Example]:
 
 
 def _automatic_epochs(settings: Settings, examples: Sequence[Example], steps_an_epoch: int) -> int:
-    affordable = round(settings.subword_budget / sum(example.window.size for example in examples))
+    subwords = sum(len(example.window.subwords[word]) for example in examples for word in example.window.core)
+    affordable = round(settings.subword_budget / subwords)
     return max(min(affordable, _EPOCHS[1]), _EPOCHS[0], math.ceil(_FEWEST_STEPS / steps_an_epoch))
 
 

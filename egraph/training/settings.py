@@ -18,7 +18,7 @@ class Settings(Architecture):
     multilingual_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     seed: int = 1
     epochs: int = 0
-    subword_budget: int = 1_500_000
+    subword_budget: int = 1_200_000
     batch_size: int = 16
     accumulation: int = 1
     gradient_checkpointing: bool = False

@@ -1,9 +1,9 @@
 """A new model for a corpus: its encoder, its reach and its first weights."""
 
 import logging
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from bisect import bisect_right
 from dataclasses import replace
 from itertools import islice
 
@@ -24,9 +24,32 @@ from egraph.training.settings import Settings
 log = logging.getLogger(__name__)
 
 # A fifth of English text, and next to none of any other language's.
-_ENGLISH = frozenset("the of and to with that by from were this it his her he they had has have at after".split())
+_ENGLISH = frozenset(
+    [
+        "the",
+        "of",
+        "and",
+        "to",
+        "with",
+        "that",
+        "by",
+        "from",
+        "were",
+        "this",
+        "it",
+        "his",
+        "her",
+        "he",
+        "they",
+        "had",
+        "has",
+        "have",
+        "at",
+        "after",
+    ]
+)
 _MOST_CONTEXT = 4
-_TOLERATED_OUT_OF_REACH = 0.02
+_TOLERATED_OUT_OF_REACH = 0.01
 
 
 def is_english(graphs: Sequence[EventGraph]) -> bool:

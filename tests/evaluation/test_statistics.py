@@ -48,10 +48,10 @@ def test_calibration_error_is_the_gap_in_each_bin():
     assert calibration_error(GOLD, mixed)["events"] == pytest.approx(0.4)
 
 
-def test_an_argument_is_calibrated_against_its_own_trigger():
-    gold, predicted = "[Ana|1:Who] {left|1:Go}, {ran|2:Go}", "[Ana|2:Who] {left|1:Go}, {ran|2:Go}"
+def test_an_argument_is_calibrated_as_arg_c_counts_it():
+    gold, predicted = "[Ana|1:Who] {left|1:Go}, {ran|2:Go}", "[Ana|2:Who 2:Why] {left|1:Go}, {ran|2:Go}"
     errors = calibration_error(marked(gold), marked(predicted, score=0.9))
-    assert errors == pytest.approx({"events": 0.1, "arguments": 0.9})
+    assert errors == pytest.approx({"events": 0.1, "arguments": 0.4})
 
 
 def test_the_curve_has_one_point_for_each_confidence():

@@ -17,7 +17,7 @@ _Curve = list[tuple[float, Counts]]
 def curve_cards(systems: Sequence[System], scores: Scores) -> list[Html]:
     outcomes = [confidence_outcomes(system.pairs) for system in systems]
     cards = []
-    for level, metric, name in ("events", "trg_c", "Trg-C"), ("arguments", "arg_c_attached", "Arg-C attached"):
+    for level, metric, name in ("events", "trg_c", "Trg-C"), ("arguments", "arg_c", "Arg-C"):
         curves = [precision_recall_curve(each[level], scores[metric].gold) for each in outcomes]
         drawn, keys = [], []
         for system, curve, look, dashes in zip(systems, curves, cycle(TYPE_LOOKS), cycle(("none", "7 4", "2 3"))):
