@@ -7,10 +7,21 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 import torch
+
+import egraph
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 ROWS = defaultdict(dict)  # the closing table: a model's name to its figures
+
+
+def loaded(model):
+    """A parser, unless its encoder is neither cached nor within reach."""
+    try:
+        return egraph.EventParser(model)
+    except egraph.ModelError as error:
+        pytest.skip(str(error))
 
 
 def seconds(work):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import pytest
 
 import egraph
-from benchmarks.measuring import seconds
+from benchmarks.measuring import loaded, seconds
 from egraph.pretrained import DEFAULT_MODEL
 from tests.test_bulk import kill_at, records, write_corpus
 
@@ -38,6 +38,7 @@ class Run(NamedTuple):
 @pytest.fixture(scope="module")
 def command(news, tmp_path_factory):
     """Runs `egraph parse` over so many sentences, once for all the benchmarks that ask for the same."""
+    loaded(MODEL)
     folder = tmp_path_factory.mktemp("scale")
 
     @cache

@@ -63,14 +63,17 @@ class EventGraph(Data):
         spans, edges = _nodes_and_edges(annotation.events)
         kinds = [TOP] + [TRIGGER] * len(annotation.events) + [ARGUMENT] * (len(spans) - len(annotation.events))
         sources, targets, labels, scores = zip(*edges, strict=True) if edges else ((), (), (), ())
+        anchors = [0, 0]
+        for span in spans:
+            anchors += span.start, span.end
         self._store._mapping.update(  # One update: PyG's attribute hooks cost more than building the tensors.
             id=id,
             text=text,
             annotation=annotation,
             num_nodes=len(kinds),
             x=torch.from_numpy(_ONE_HOT.take(kinds, 0)),
-            anchor=torch.from_numpy(np.array([(0, 0), *((span.start, span.end) for span in spans)], np.int64)),
-            edge_index=torch.from_numpy(np.array((sources, targets), np.int64)),
+            anchor=torch.from_numpy(np.array(anchors, np.int64).reshape(-1, 2)),
+            edge_index=torch.from_numpy(np.array(sources + targets, np.int64).reshape(2, -1)),
             edge_label=list(labels),
             edge_score=torch.from_numpy(np.array([math.nan if s is None else s for s in scores], np.float32)),
         )
@@ -104,7 +107,7 @@ class EventGraph(Data):
 
     def to_networkx(self) -> nx.MultiDiGraph:
         """Nodes have `kind`, `start`, `end` and `text`; edges have `label`, and `score` where there is one."""
-        graph = nx.MultiDiGraph(id=self.id, text=self.text)
+        graph: nx.MultiDiGraph = nx.MultiDiGraph(id=self.id, text=self.text)
         graph.add_node(0, kind=NODE_KINDS[TOP], start=0, end=0, text="")
         spans, edges = _nodes_and_edges(self.events)
         for node, span in enumerate(spans, 1):
@@ -164,7 +167,7 @@ def _ordered(name: str, stretches: Iterable[Offsets] | None, text: str) -> tuple
     for start, end in checked:
         if not previous <= start <= end <= length:
             raise DataError(
-                f"{name} must be in order, apart and inside the text of {length} characters, but one is [{start}, {end}]"
+                f"{name} must be in order, apart and inside the text of {length} characters; one is [{start}, {end}]"
             )
         previous = end
     return checked

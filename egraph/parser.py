@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 # A CPU is fastest while a batch stays in its cache, and a GPU when it is full. Documents are read a pool ahead, so
 # that sentences of like length can share a batch.
 _CPU_BATCH, _CPU_POOL = 768, 65_536
-_GPU_BATCH, _GPU_POOL = 32_768, 196_608
+_GPU_BATCH, _GPU_POOL = 65_536, 393_216
 
 
 @dataclass(slots=True)

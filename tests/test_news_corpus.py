@@ -16,11 +16,11 @@ DATA = Path(__file__).parents[1] / "data"
 
 @pytest.fixture(scope="module")
 def corpus():
-    return list(egraph.read(DATA / "news", format="inline"))
+    return list(egraph.read(DATA / "news"))
 
 
 def test_every_line_keeps_to_the_ontology(corpus):
-    ontology = json.loads((DATA / "news" / "ontology.json").read_text())
+    ontology = json.loads((DATA / "news-ontology.json").read_text())
     events = [event for graph in corpus for event in graph.events]
     assert [e for e in events if not e.arguments or not {a.role for a in e.arguments} <= set(ontology[e.type])] == []
     counts = Counter(event.type for event in events)

@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 import egraph
 from egraph import DataError, EgraphError, Event, EventGraph, EventParser, ModelError, Span
 from egraph import parser as parser_module
+from egraph.graph import TRIGGER
+from egraph.model.storage import load_model
+from egraph.text.words import split_words
 
 
 @pytest.fixture(scope="module")
@@ -47,10 +50,18 @@ def test_any_text_parses(parser, text):
     assert parser(f"{text}\n\nA gunman murdered the judge.").text.startswith(text)
 
 
-def test_a_long_document_is_read_to_its_end(parser):
-    sentence = "The protesters filled the square. "
-    starts = {event.trigger.start for event in parser(sentence * 300).events}
-    assert len(starts) >= 250 and max(starts) > len(sentence) * 298
+@pytest.mark.parametrize("part", ["A gunman murdered the judge. ", "a gunman murdered the judge "])
+def test_a_long_document_is_read_to_its_end_and_each_event_returned_once(tiny_model, part):
+    model = load_model(tiny_model)
+    # Every word is made a trigger.
+    model.network.node_classifier.output.bias.data[TRIGGER] = 100
+    model.network.anchor_classifier.distance.bias.data *= 1000
+    model.network.top_edges.presence.bias.data[:] = 100
+    model.network.top_edges.label.bias.data[:] = torch.tensor(
+        [100 if t == "Die" else -100 for t in model.network.ontology.types]
+    )
+    events = EventParser(model, precision="float32")(part * 150).events
+    assert [(event.trigger.start, event.trigger.end) for event in events] == split_words(part * 150)
 
 
 def test_batching_and_order_change_nothing_in_float32(tiny_model, parser, structures, awkward):

@@ -35,7 +35,7 @@ SUPPORTED, SURE = 0.2, 0.6
 
 def written_corpus() -> tuple[list[EventGraph], list[EventGraph]]:
     """The model-written sentences, as training and dev data."""
-    graphs = list(egraph.read(Path(__file__).parents[1] / "news", format="inline"))
+    graphs = list(egraph.read(Path(__file__).parents[1] / "news"))
     random.Random(0).shuffle(graphs)
     return graphs[400:], graphs[:400]
 

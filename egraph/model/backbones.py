@@ -124,7 +124,9 @@ class AnyEncoder(Backbone):
         yield output.last_hidden_state
 
     def recompute_activations(self) -> None:
-        self.model.gradient_checkpointing_enable({"use_reentrant": False})
+        # transformers renamed the method during version 5.
+        enable = getattr(self.model, "activation_checkpointing_enable", self.model.gradient_checkpointing_enable)
+        enable()
 
     def renamed(self, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
         return {f"model.{name}": weights[self.prefix + name] for name in self.model.state_dict()}

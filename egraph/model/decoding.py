@@ -107,7 +107,7 @@ def _cliques(places: Sequence[int], apart: Sequence[tuple[int, int]]) -> list[Se
     """The largest sets of arguments in which no two are apart: one for each event."""
     if not apart or not places:
         return [places]
-    together = nx.Graph()
+    together: nx.Graph = nx.Graph()
     together.add_nodes_from(places)
     together.add_edges_from(set(combinations(places, 2)).difference(apart))
     cliques = sorted(map(sorted, islice(nx.find_cliques(together), _MOST_EVENTS_A_TRIGGER + 1)))
@@ -129,7 +129,7 @@ def _nesting(triggers: Sequence[Trigger]) -> tuple[dict[tuple[int, int], list[in
         if argument.event is not None
         for each in at_span[argument.span.extent]
     ]
-    needed_by = nx.DiGraph()
+    needed_by: nx.DiGraph = nx.DiGraph()
     needed_by.add_nodes_from(range(len(triggers)))
     inner = defaultdict(list)
     for _, outer, place, each in sorted(edges):

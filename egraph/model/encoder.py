@@ -32,7 +32,7 @@ class Encoder(nn.Module):
     def read_subwords(self, batch: Batch) -> Tensor:
         """[windows, subwords, backbone width]."""
         embedded = self.backbone.embedding(batch.ids)
-        scores = self.layer_scores
+        scores: Tensor = self.layer_scores
         if self.training:
             kept = (torch.rand(batch.ids.shape, device=embedded.device) >= self.word_dropout) | (batch.owner < 0)
             embedded = embedded * kept[..., None]

@@ -89,7 +89,8 @@ class TransformerLayer(nn.Module):
             mixed = self.attention_dropout(weights).mT @ value
         else:
             dropout = self.attention_dropout.p if self.training else 0.0
-            mixed = F.scaled_dot_product_attention(*projected.unbind(), padding, dropout)
+            query, key, value = projected.unbind()
+            mixed = F.scaled_dot_product_attention(query, key, value, padding, dropout)
         return self.dropout(self.attention_output(mixed.transpose(1, 2).flatten(2)))
 
     def _feed_forward(self, states: Tensor) -> Tensor:

@@ -157,7 +157,8 @@ def _fit_to_data(
         inherited = asdict(earlier.network.architecture)
         if chosen.get("encoder", inherited["encoder"]) != inherited["encoder"]:
             raise EgraphError(f"the model to continue from is on {inherited['encoder']}; its encoder cannot change")
-        settings = replace(settings, **inherited | {"context": settings.context} | chosen)
+        del inherited["context"]  # which the new data decides
+        settings = replace(settings, **inherited | chosen)
     elif "encoder" not in chosen and not start.is_english(graphs):
         log.info("The text is not English, so the encoder is %s", settings.multilingual_encoder)
         settings = replace(settings, encoder=settings.multilingual_encoder)

@@ -52,7 +52,7 @@ class Settings(Architecture):
                 raise EgraphError(f"setting {each.name} must be {kind.__name__}, not {value!r}")
             least = _LEAST.get(each.name, 0)
             limit = 1 if each.name.endswith("dropout") or each.name in ("beta_2", "averaging") else math.inf
-            if kind in (int, float) and not least <= value < limit:
+            if isinstance(value, int | float) and not least <= value < limit:
                 bound = f" and below {limit}" if limit == 1 else ""
                 raise EgraphError(f"setting {each.name} must be at least {least}{bound}, not {value}")
             if each.name in _CHOICES and value not in _CHOICES[each.name]:

@@ -40,7 +40,7 @@ class Stepper:
         for name, parameter in backbone.named_parameters():
             if settings.frozen and backbone.depth_of(name) <= settings.frozen * backbone.depth:
                 parameter.requires_grad_(False)
-        self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        self.parameters: list[Tensor] = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self.average = [parameter.detach().clone() for parameter in self.parameters if settings.averaging]
         self.optimizer = torch.optim.AdamW(_groups(network, settings), betas=(0.9, settings.beta_2), fused=True)
         losses = Losses(network, settings)

@@ -38,6 +38,11 @@ def test_words():
     assert cut(text, split_words(text)) == ["José", "'", "s", "54", "-", "year", "-", "old", "COX2", "警", "方"]
 
 
+@given(st.lists(st.sampled_from(["PSA", "5", ".", "%", "x" * 39]) | st.characters(codec="ascii")).map("".join))
+def test_the_quick_path_for_ascii_finds_the_same_words(text):
+    assert split_words(text) == split_words(text + " é")[:-1]
+
+
 @given(texts)
 def test_sentences_keep_all_the_text(text):
     sentences = split_sentences(text)
