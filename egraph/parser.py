@@ -1,86 +1,33 @@
 """Text in, event graphs out."""
 
-import gc
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import torch
 
-from egraph.errors import DataError, EgraphError, ModelError
-from egraph.events import Span
+from egraph.errors import EgraphError, ModelError
 from egraph.files import StrPath
 from egraph.graph import EventGraph
 from egraph.model.batch import Batch, batches_by_size
 from egraph.model.confidence import Thresholds
-from egraph.model.decoding import Trigger, assemble, read_triggers
+from egraph.model.decoding import read_triggers
+from egraph.model.documents import Document, Numbered, Pool, no_garbage_collection, take_graphs
 from egraph.model.model import Model
 from egraph.model.precision import choose_device, choose_precision, lower_precision
-from egraph.model.prediction import GivenTrigger, predict, read
+from egraph.model.prediction import predict, read
 from egraph.model.storage import load_model
 from egraph.model.threads import run_side_by_side
 from egraph.ontology import Ontology
 from egraph.pretrained import DEFAULT_MODEL
-from egraph.text.windows import Window, locate
 
 log = logging.getLogger(__name__)
 
-# A CPU is fastest while a batch stays in its cache, and a GPU when it is full. Documents are read a pool ahead, so
-# that sentences of like length can share a batch.
-_CPU_BATCH, _CPU_POOL = 768, 65_536
-_GPU_BATCH, _GPU_POOL = 65_536, 393_216
-
-
-@dataclass(slots=True)
-class _Document:
-    id: str
-    text: str
-    source: EventGraph | None
-    windows: list[Window]
-    given: list[list[tuple[GivenTrigger, Span]]] | None = None
-    triggers: dict[int, list[Trigger]] = field(default_factory=dict)
-
-    def graph(self) -> EventGraph:
-        events = assemble([trigger for index in range(len(self.windows)) for trigger in self.triggers[index]])
-        return EventGraph(self.text, events, id=self.id) if self.source is None else self.source.replace(events=events)
-
-
-_Work = Sequence[tuple[_Document, int]]  # windows, by document and position
-
-
-@dataclass
-class _Pool:
-    documents: list[_Document] = field(default_factory=list)
-    size: int = 0
-    error: Exception | None = None
-
-    def fill(self, documents: Iterator[_Document], size: float) -> None:
-        try:
-            with _no_garbage_collection():
-                while self.size < size and (document := next(documents, None)):
-                    self.documents.append(document)
-                    self.size += max(8, len(document.text) // 16, sum([window.size for window in document.windows]))
-        except Exception as error:  # Raised later: a bad document must not cost the good ones before it.
-            self.error = error
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """A pool is many small objects and no cycles. Searching it for some, over and over, takes a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _graphs(documents: deque[_Document], leaving: float = 0) -> list[EventGraph]:
-    with _no_garbage_collection():
-        return [documents.popleft().graph() for _ in range(len(documents) - int(leaving))]
+# Subwords a batch: a CPU is fastest while a batch stays in its cache, and a GPU when it is full. Characters a pool:
+# documents are read that far ahead, so that sentences of like length can share a batch.
+_CPU_BATCH, _CPU_POOL = 768, 300_000
+_GPU_BATCH, _GPU_POOL = 65_536, 1_500_000
 
 
 class EventParser:
@@ -134,53 +81,32 @@ class EventParser:
         """
         if isinstance(documents, str | EventGraph):
             raise TypeError("pipe() takes many documents; call the parser itself for one")
-        return self._stream(self._prepare(each, number, given_triggers) for number, each in enumerate(documents, 1))
+        return self._stream(enumerate(documents, 1), partial(Document.of, self.model, given_triggers))
 
-    def _stream(self, documents: Iterator[_Document]) -> Iterator[EventGraph]:
+    def _stream(self, sources: Iterator[Numbered], prepare: Callable[..., Document]) -> Iterator[EventGraph]:
         size = _CPU_POOL if self._on_cpu else _GPU_POOL
-        parsed: deque[_Document] = deque()
-        following = _Pool()
+        parsed: deque[Document] = deque()
+        following = Pool()
         while following.error is None:
-            pool, following = following, _Pool()
-            pool.fill(documents, size)
+            pool, following = following, Pool()
+            pool.fill(sources, prepare, size)
             following.error, waiting = pool.error, len(parsed)
             if not pool.documents:
                 break
             # While a GPU works on this pool, Python reads the next and builds the graphs of the last.
             for progress in self._parse(pool):
-                following.fill(documents, progress * size)
-                yield from _graphs(parsed, leaving=(1 - progress) * waiting)
+                following.fill(sources, prepare, progress * size)
+                yield from take_graphs(parsed, leaving=(1 - progress) * waiting)
             parsed.extend(pool.documents)
             if self._on_cpu:
-                yield from _graphs(parsed)
+                yield from take_graphs(parsed)
         for _ in self._parse(following):  # what was read before an error
             pass
-        yield from _graphs(parsed + deque(following.documents))
+        yield from take_graphs(parsed + deque(following.documents))
         if following.error is not None:
             raise following.error
 
-    def _prepare(self, document: str | EventGraph, number: int, given_triggers: bool) -> _Document:
-        if isinstance(document, str) and not given_triggers:
-            return _Document(str(number), document, None, self.model.windows(document, None, None))
-        if not isinstance(document, EventGraph):
-            wanted = "an EventGraph with triggers" if given_triggers else "a str or an EventGraph"
-            raise TypeError(f"document {number} must be {wanted}, not {type(document).__name__}")
-        windows = self.model.windows(document.text, document.tokens, document.sentences)
-        given = self._place_triggers(document, windows) if given_triggers else None
-        return _Document(document.id, document.text, document, windows, given)
-
-    def _place_triggers(self, graph: EventGraph, windows: Sequence[Window]) -> list[list[tuple[GivenTrigger, Span]]]:
-        given: list[list[tuple[GivenTrigger, Span]]] = [[] for _ in windows]
-        for event in {(event.type, event.trigger.extent): event for event in graph.events}.values():
-            place = locate(windows, event.trigger.start, event.trigger.end)
-            if event.type not in self.ontology.span_roles:
-                raise DataError(f"document {graph.id!r}: the model has no event type {event.type!r}")
-            if place is None:
-                raise DataError(f"document {graph.id!r}: trigger {event.trigger.text!r} is on no word")
-            given[place[0]].append(((place[1], place[2], self.ontology.types.index(event.type)), event.trigger))
-        return given
-
-    def _parse(self, pool: _Pool) -> Iterator[float]:
+    def _parse(self, pool: Pool) -> Iterator[float]:
         """Finds the pool's triggers. Yields the share done so far whenever a GPU is busy."""
         work = [(document, index) for document in pool.documents for index in range(len(document.windows))]
         positions = batches_by_size([document.windows[index] for document, index in work], self.batch_subwords)
@@ -192,7 +118,7 @@ class EventParser:
             for _ in self._parse_batch(batch):
                 yield number / len(batches)
 
-    def _parse_batch(self, work: _Work) -> Iterator[None]:
+    def _parse_batch(self, work: Sequence[tuple[Document, int]]) -> Iterator[None]:
         """Yields once the encoder has been started. A batch that memory cannot hold is parsed in halves."""
         network = self.model.network
         windows = [document.windows[index] for document, index in work]
@@ -213,7 +139,7 @@ class EventParser:
             yield from self._parse_batch(work[: len(work) // 2])
             yield from self._parse_batch(work[len(work) // 2 :])
             return
-        with _no_garbage_collection():
+        with no_garbage_collection():
             found = read_triggers(prediction, windows, [document.text for document, _ in work], self.ontology)
         for (document, index), triggers in zip(work, found, strict=True):
             document.triggers[index] = triggers

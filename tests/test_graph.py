@@ -17,9 +17,8 @@ def test_the_tensors_say_what_the_events_say(structures):
         assert isinstance(graph, Data) and graph.validate()
         kinds, anchors = graph.x.argmax(1).tolist(), [tuple(anchor) for anchor in graph.anchor.tolist()]
         assert kinds[0] == TOP and kinds.count(TRIGGER) == len(graph.events)
-        edges = [
-            (s, label, anchors[t], kinds[t]) for (s, t), label in zip(graph.edge_index.T.tolist(), graph.edge_label, strict=True)
-        ]
+        labelled = zip(graph.edge_index.T.tolist(), graph.edge_label, strict=True)
+        edges = [(source, label, anchors[target], kinds[target]) for (source, target), label in labelled]
         expected = []
         for node, event in enumerate(graph.events, 1):
             expected.append((0, event.type, (event.trigger.start, event.trigger.end), TRIGGER))

@@ -87,8 +87,8 @@ def test_side_by_side_batches_leave_torch_as_it_was(tiny_model, parser, structur
 
 @pytest.mark.parametrize("overlaps", [False, True])
 def test_pipe_is_lazy_ordered_and_yields_what_came_before_an_error(tiny_model, monkeypatch, overlaps):
-    monkeypatch.setattr(parser_module, "_CPU_POOL", 100)
-    monkeypatch.setattr(parser_module, "_GPU_POOL", 100)
+    monkeypatch.setattr(parser_module, "_CPU_POOL", 800)
+    monkeypatch.setattr(parser_module, "_GPU_POOL", 800)
     parser = EventParser(tiny_model, device="cpu", batch_subwords=30)
     parser._on_cpu = not overlaps  # a GPU's order of work, on the CPU
     assert [graph.text for graph in islice(parser.pipe(map(str, count())), 50)] == list(map(str, range(50)))

@@ -48,7 +48,8 @@ class Network(nn.Module):
         self.siblings = SiblingClassifier(architecture, len(roles)) if ontology.repeating_types else None
         self.event_confidence = Confidence()
         self.argument_confidence = Confidence()
-        self.register_buffer("thresholds", torch.full((3,), UNFITTED_THRESHOLD))
+        threshold = 0.5 if architecture.decoding == "paper" else UNFITTED_THRESHOLD
+        self.register_buffer("thresholds", torch.full((3,), threshold))
 
         tables = ontology.span_roles, ontology.event_roles
         allowed = [[[role in table.get(name, ()) for role in roles] for table in tables] for name in types]

@@ -28,7 +28,7 @@ from egraph.parser import EventParser
 from egraph.pretrained import CARD, DESCRIPTION, TOKENIZER, WEIGHTS
 from egraph.training import start
 from egraph.training.calibration import calibrate
-from egraph.training.checkpoint import CHECKPOINT, Progress, load_checkpoint
+from egraph.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
 from egraph.training.examples import Example, decoded, examples_of
 from egraph.training.loop import headline_scores, run_epochs
 from egraph.training.processes import join_processes
@@ -106,6 +106,8 @@ def train(
         progress = Progress(_identity(settings, [*training, *held_out]))
         if folder and resume and (folder / CHECKPOINT).exists():
             progress = load_checkpoint(folder / CHECKPOINT, stepper, progress.identity)
+        elif folder and overwrite and processes.leads:  # Or a resume would find the run that this one replaces.
+            save_checkpoint(folder / CHECKPOINT, stepper, progress)
         run_epochs(stepper, examples, held_out, progress, folder)
     del stepper  # and with it the optimizer's state
 
