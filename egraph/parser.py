@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 # Subwords a batch: a CPU is fastest while a batch stays in its cache, and a GPU when it is full. Characters a pool:
 # documents are read that far ahead, so that sentences of like length can share a batch.
-_CPU_BATCH, _CPU_POOL = 768, 300_000
+_CPU_BATCH, _CPU_POOL = 1280, 300_000
 _GPU_BATCH, _GPU_POOL = 65_536, 1_500_000
 
 

@@ -65,7 +65,8 @@ class Network(nn.Module):
         mask = batch.word_mask.repeat_interleave(self.architecture.queries, 1)
         with self._autocast():
             subwords = self.encoder.read_subwords(batch)
-        words = self.encoder(subwords, batch)
+        with self.small_autocast():
+            words = self.encoder(subwords, batch)
         with self._autocast():
             queries = self.decoder(self.query_generator(words), mask)
         return words, queries.float(), mask
@@ -82,6 +83,10 @@ class Network(nn.Module):
         positions = torch.arange(nodes.real.shape[1], device=self.device)
         usable = nodes.real[window] & (positions != spans + slot[:, None])
         return self.allowed[type][:, (positions >= spans).long()] & usable[..., None]
+
+    def small_autocast(self) -> torch.autocast:
+        """For the small layers. Only a CPU gains from bfloat16 there; a GPU would spend longer on the conversions."""
+        return torch.autocast("cpu", enabled=self.uses_bfloat16 and self.device.type == "cpu")
 
     @contextmanager
     def _autocast(self) -> Iterator[None]:

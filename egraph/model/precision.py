@@ -66,8 +66,8 @@ class Int8Linear(nn.Module):
 
     def forward(self, input: Tensor) -> Tensor:
         rows = input.reshape(-1, input.shape[-1])
-        # Every new number of rows compiles a kernel and keeps it, so only multiples of 16 are used.
-        integers = torch.empty(len(rows) + -len(rows) % 16, rows.shape[1], dtype=torch.int8)
+        # Every new number of rows compiles a kernel and keeps it, so only round numbers are used.
+        integers = torch.empty(len(rows) + -len(rows) % (16 if len(rows) < 512 else 64), rows.shape[1], dtype=torch.int8)
         _, scale = quantize_rows(rows, out=integers[: len(rows)])
         product = torch._int_mm(integers, self.integers)[: len(rows)]
         output = product.view(torch.float32).copy_(product).mul_(self.scale)  # in place, to stay in the cache
@@ -98,7 +98,7 @@ def lower_precision(network: Network, precision: str) -> None:
                 if isinstance(module, nn.Linear):
                     module.bfloat16()
     elif precision == "int8":
-        # Only for attention, so only where it is our own.
+        # For attention and the LSTMs, so only where the attention is our own.
         network.uses_bfloat16 = isinstance(network.encoder.backbone, Bert) and has_bfloat16(torch.device("cpu"))
         for parent in list(network.modules()):
             for name, child in parent.named_children():

@@ -71,7 +71,8 @@ def predict(
 
     spans = _candidates(network, words, votes, ARGUMENT)
     nodes = network.possible_arguments(triggers, spans)
-    sources, seen = network.event_reader(words, batch.word_mask, triggers, nodes, window, slot, type)
+    with network.small_autocast():
+        sources, seen = network.event_reader(words, batch.word_mask, triggers, nodes, window, slot, type)
     presence, labels = network.role_edges(sources, seen)
     labels = labels.masked_fill(~network.allowed_roles(nodes, spans.real.shape[1], window, slot, type), MASKED)
     (event, node, role), argument_score, features = _choose(

@@ -1,6 +1,7 @@
 """Model folders: versioned JSON, safetensors, the tokenizer and a model card. Nothing in one is ever run."""
 
 import json
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -110,6 +111,7 @@ def save_model(model: Model, folder: StrPath, *, as_differences: bool = False) -
     if not as_differences:
         _write(folder / TOKENIZER, model.subwords.tokenizer.to_str())
     _write(folder / CARD, model_card(model))
+    shutil.copymode(folder / CARD, folder / WEIGHTS)  # safetensors makes its files readable by their owner alone.
     _write(folder / DESCRIPTION, json.dumps(description, indent=1) + "\n")
 
 

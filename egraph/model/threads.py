@@ -9,6 +9,11 @@ from typing import TypeVar
 
 import torch
 
+# oneDNN keeps a kernel for each shape of batch. Its 1,024 take a gigabyte over a long run, and save no time. It reads
+# these once, at its first use.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
+
 Job = TypeVar("Job")
 
 _MOST_WORKERS = 8  # More would wait on the interpreter lock.
@@ -17,7 +22,7 @@ _changing_threads = threading.Lock()
 
 def run_side_by_side(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
     """Runs `work` on every job, on as many cores in all as torch may use."""
-    settle_memory()
+    keep_freed_memory()
     with _changing_threads:
         threads = torch.get_num_threads()
     workers = max(count for count in range(1, _MOST_WORKERS + 1) if threads % count == 0)
@@ -44,11 +49,6 @@ def run_side_by_side(work: Callable[[Job], object], jobs: Sequence[Job]) -> None
 
 
 @cache
-def settle_memory() -> None:
-    """Two process-wide settings for work on a CPU, both of which matter only on the platforms that have them."""
-    # oneDNN keeps a kernel for each shape of batch. Its 1,024 take half a gigabyte over a long run, and save no time.
-    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "128")
-    # glibc hands freed memory back, and faults it in again at a fifth of the parsing time, until it has seen one
-    # large block freed.
+def keep_freed_memory() -> None:
+    """glibc hands freed memory back, and faults it in again, until it has seen one large block freed."""
     torch.empty(31 << 20, dtype=torch.uint8)

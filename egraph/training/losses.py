@@ -43,7 +43,7 @@ class Losses(nn.Module):
         words, queries, mask = network.read(batch)
         homes = torch.arange(queries.shape[1], device=words.device) // self.settings.queries
         kind = network.node_classifier(queries).log_softmax(-1)
-        with self._autocast():
+        with network.small_autocast():
             first, last, inside = network.anchor_classifier(queries, homes.expand_as(mask), words, batch.word_mask)
         first, last = first.log_softmax(-1), last.log_softmax(-1)
         costs = matching_costs(kind, first, last, homes, targets, self.settings.lead_bias)
@@ -68,7 +68,7 @@ class Losses(nn.Module):
         spans = self._candidates(words, votes, targets, ARGUMENT, slice(slots, None), settings.false_arguments)
         nodes, span_slots = network.possible_arguments(triggers, spans), spans.real.shape[1]
         is_event, window, slot, type = targets.events
-        with self._autocast():
+        with network.small_autocast():
             sources, seen = network.event_reader(words, batch.word_mask, triggers, nodes, window, slot, type)
             presence, labels = network.role_edges(sources, seen)
         is_edge, event, to_event, node, role, start = targets.edges
@@ -81,10 +81,6 @@ class Losses(nn.Module):
             loss = loss + sibling_loss(together, targets)
         return loss
 
-    def _autocast(self) -> torch.autocast:
-        """Only a CPU gains from bfloat16 in the classifiers; a GPU would spend longer on the conversions."""
-        return torch.autocast("cpu", enabled=self.network.uses_bfloat16 and self.network.device.type == "cpu")
-
     def _candidates(self, words: Tensor, votes: Votes, targets: Targets, kind: int, slots: slice, false: int) -> Nodes:
         """The gold nodes, then the model's own likeliest mistakes, which the edge classifiers learn to turn down."""
         first, last, real = targets.first[:, slots], targets.last[:, slots], targets.kind[:, slots] == kind
@@ -93,7 +89,7 @@ class Losses(nn.Module):
             mass.flatten(1).scatter_add_(1, first * words.shape[1] + last, real * MASKED)
             false_first, false_last, false_mass = likeliest_spans(mass, false)
         first, last = torch.cat([first, false_first], 1), torch.cat([last, false_last], 1)
-        with self._autocast():
+        with self.network.small_autocast():
             return self.network.node_builder(words, votes, kind, first, last, torch.cat([real, false_mass > 0], 1))
 
 

@@ -15,7 +15,7 @@ from egraph.model.batch import Batch
 from egraph.model.model import Model
 from egraph.model.network import Network
 from egraph.model.precision import has_bfloat16
-from egraph.model.threads import settle_memory
+from egraph.model.threads import keep_freed_memory
 from egraph.training.examples import Example
 from egraph.training.losses import Losses
 from egraph.training.processes import Processes
@@ -32,7 +32,7 @@ class Stepper:
     def __init__(self, model: Model, settings: Settings, total_steps: int, processes: Processes) -> None:
         self.model, self.settings, self.total_steps, self.processes = model, settings, total_steps, processes
         network, backbone = model.network, model.network.encoder.backbone
-        settle_memory()
+        keep_freed_memory()
         is_auto = settings.precision == "auto"
         network.uses_bfloat16 = has_bfloat16(network.device) if is_auto else settings.precision == "bfloat16"
         if settings.gradient_checkpointing:
