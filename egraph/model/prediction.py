@@ -17,6 +17,8 @@ from egraph.model.nodes import NO_NODE, Nodes, Votes, likeliest_spans
 
 # Below this probability a query, span or edge is not worth the next stage's work.
 _FLOOR = 0.01
+# Argument scores were fitted on predicted events, never certain ones, so a given event counts as a very likely one.
+_AS_SURE_AS = 0.9
 
 GivenTrigger = tuple[int, int, int]  # first word, last word, type
 
@@ -81,7 +83,7 @@ def predict(
         (nodes.first[window], nodes.last[window], nodes.mass[window]),
         presence,
         labels,
-        score[:, None, None],
+        (score if given is None else score * _AS_SURE_AS)[:, None, None],
         thresholds.argument,
         spans=spans.real.shape[1],
     )
