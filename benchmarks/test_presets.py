@@ -17,7 +17,7 @@ from egraph.training.stepper import Stepper, shuffled_batches
 
 # Sentences for the yardstick and for parsing, and steps of training: some seconds of each.
 CPU_WORK = {"fast": (640, 3000, 15), "base": (160, 600, 3), "paper": (64, 300, 1)}
-GPU_WORK = (1600, 16000, 20)
+GPU_WORK = (1600, 48000, 20)
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_parsing(benchmark, preset, model, news, work):
     hold_nodes(model.network, sum(len(split_words(text)) for text in texts) / len(texts))
     model.facts["int8_is_accurate"] = True  # as training records it for a model that keeps its scores
     parser, row = EventParser(model), ROWS[preset]
-    sample = list(parser.pipe(texts if DEVICE.type == "cuda" else texts[:64]))
+    sample = list(parser.pipe(texts[: len(texts) // 8]))
     assert sum(graph.num_nodes - 1 for graph in sample) / len(sample) == pytest.approx(NODES_A_SENTENCE, abs=1)
 
     def parse():
@@ -61,7 +61,7 @@ def test_parsing(benchmark, preset, model, news, work):
         return sum(len(graph.events) for graph in parser.pipe(texts))
 
     with peak_memory(row, "parse_peak"):
-        row["parse"] = rate(benchmark, parse, len(texts))
+        row["parse"] = rate(benchmark, parse, len(texts), rounds=1 if DEVICE.type == "cuda" else 3)
     row["precision"], row["latency"] = parser.precision, latency(parser, texts[:21])
 
 

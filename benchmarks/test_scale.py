@@ -42,8 +42,10 @@ def command(news, tmp_path_factory):
     folder = tmp_path_factory.mktemp("scale")
 
     @cache
-    def run(size, *options):
-        source, out = write_corpus(folder / "in.jsonl", news, size), folder / "out.jsonl"
+    def run(size, *options, sentences=1):
+        starts = range(0, len(news) - sentences + 1, sentences)
+        documents = [egraph.EventGraph(" ".join(g.text for g in news[start : start + sentences])) for start in starts]
+        source, out = write_corpus(folder / "in.jsonl", documents, size), folder / "out.jsonl"
         parse = [sys.executable, "-m", "egraph", "parse", source, "-o", out, "--model", MODEL, *options]
         printed = []
         taken = seconds(lambda: printed.append(subprocess.check_output([sys.executable, "-c", LAUNCHER, *parse])))
@@ -93,9 +95,9 @@ def test_ray_against_one_process(benchmark, command, monkeypatch):
 
 @pytest.mark.skipif(not os.environ.get("EGRAPH_BENCHMARK_MILLION"), reason="EGRAPH_BENCHMARK_MILLION is not set")
 def test_a_million_sentences(benchmark, command):
-    run = benchmark.pedantic(command, (1_000_000,))
-    ratio = run.peak_mb / command(LARGE).peak_mb
-    benchmark.extra_info.update(rate=1e6 / run.seconds, peak_mb=run.peak_mb, peak_against_large_file=ratio)
+    run = benchmark.pedantic(command, (50_000,), {"sentences": 20})
+    ratio = run.peak_mb / command(5_000, sentences=20).peak_mb
+    benchmark.extra_info.update(rate=1e6 / run.seconds, peak_mb=run.peak_mb, peak_against_a_tenth=ratio)
     assert ratio <= 1.1
 
 

@@ -32,7 +32,9 @@ def realistic_tokenizer(texts):
         tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         special = ["<s>", "<pad>", "</s>", "<unk>"]
-        tokenizer.train_from_iterator(texts, trainers.BpeTrainer(vocab_size=size, special_tokens=special))
+        tokenizer.train_from_iterator(
+            texts, trainers.BpeTrainer(vocab_size=size, special_tokens=special, show_progress=False)
+        )
         subwords = sum(map(len, tokenizer.encode_batch(texts)))
         low, high = (size, high) if subwords > SUBWORDS_A_WORD * words else (low, size)
     tokenizer.post_processor = processors.BertProcessing(("</s>", 2), ("<s>", 0))

@@ -67,7 +67,9 @@ class Int8Linear(nn.Module):
     def forward(self, input: Tensor) -> Tensor:
         rows = input.reshape(-1, input.shape[-1])
         # Every new number of rows compiles a kernel and keeps it, so only round numbers are used.
-        integers = torch.empty(len(rows) + -len(rows) % (16 if len(rows) < 512 else 64), rows.shape[1], dtype=torch.int8)
+        integers = torch.empty(
+            len(rows) + -len(rows) % (16 if len(rows) < 512 else 64), rows.shape[1], dtype=torch.int8
+        )
         _, scale = quantize_rows(rows, out=integers[: len(rows)])
         product = torch._int_mm(integers, self.integers)[: len(rows)]
         output = product.view(torch.float32).copy_(product).mul_(self.scale)  # in place, to stay in the cache
