@@ -94,6 +94,16 @@ class EventGraph(Data):
     def meta(self) -> Mapping[str, Any]:
         return self._annotated("meta")
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in (
+            "events",
+            "tokens",
+            "sentences",
+            "meta",
+        ):  # PyG would store it where the properties above never look.
+            raise AttributeError(f"a graph's {name} cannot be assigned; use graph.replace({name}=...)")
+        super().__setattr__(name, value)
+
     def _annotated(self, name: str) -> Any:
         annotation = self._store["annotation"]
         if isinstance(annotation, list):  # A PyG batch has a value a graph, as it has for `text`.

@@ -144,5 +144,5 @@ class EventParser:
         for (document, index), triggers in zip(work, found, strict=True):
             document.triggers[index] = triggers
         for triggers, each in zip(found, given, strict=False):
-            for trigger, (_, span) in zip(triggers, each, strict=True):
-                trigger.span = span
+            for trigger, (_, event) in zip(triggers, each, strict=True):
+                trigger.span, trigger.attributes = event.trigger, event.attributes

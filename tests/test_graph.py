@@ -58,6 +58,11 @@ def test_a_stock_layer_runs_on_a_loaded_batch(structures):
     assert torch.allclose(torch.cat(pooled), torch.stack(alone), atol=1e-6)
 
 
+def test_assigning_events_is_refused(structures):
+    with pytest.raises(AttributeError, match="replace"):
+        structures[1].events = []
+
+
 def test_graphs_pickle_copy_and_move(structures):
     for graph in structures:
         assert pickle.loads(pickle.dumps(graph)) == graph.clone() == graph

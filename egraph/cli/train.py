@@ -6,7 +6,7 @@ import statistics
 from pathlib import Path
 
 from egraph.cli.options import add_reading_options, read_graphs
-from egraph.errors import EgraphError
+from egraph.errors import DataError, EgraphError
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +41,8 @@ def run(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in names}
     first = chosen_settings(arguments.config, {"seed": arguments.seed}).get("seed", Settings.seed)
     training = list(read_graphs(arguments.train, arguments))
+    if not any(graph.events for graph in training):
+        raise DataError("there are no events to learn from", arguments.train)
     dev = None if arguments.dev is None else list(read_graphs(arguments.dev, arguments))
     if arguments.seeds is None:
         train(training, dev, arguments.output, seed=first, **options)

@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, groupby, islice, product
+from typing import Any
 
 import networkx as nx
 
@@ -27,6 +28,7 @@ class Trigger:
     score: float
     arguments: list[Argument] = field(default_factory=list)
     apart: list[tuple[int, int]] = field(default_factory=list)
+    attributes: Mapping[str, Any] | None = None
 
 
 def read_triggers(
@@ -92,7 +94,7 @@ def assemble(triggers: Sequence[Trigger]) -> list[Event]:
 
 
 def _event(trigger: Trigger, arguments: Sequence[Argument]) -> Event:
-    return Event(trigger.type, trigger.span, tuple(arguments), trigger.score)
+    return Event(trigger.type, trigger.span, tuple(arguments), trigger.score, trigger.attributes or {})
 
 
 def _groups(trigger: Trigger, arguments: list[Argument]) -> Iterator[list[Argument]]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from egraph.errors import DataError
-from egraph.events import Span
+from egraph.events import Event
 from egraph.graph import EventGraph
 from egraph.model.decoding import Trigger, assemble
 from egraph.model.model import Model
@@ -15,7 +15,7 @@ from egraph.model.prediction import GivenTrigger
 from egraph.text.windows import Window, locate
 
 Numbered = tuple[int, str | EventGraph]
-_Given = list[list[tuple[GivenTrigger, Span]]]  # for each window
+_Given = list[list[tuple[GivenTrigger, Event]]]  # for each window
 
 
 @dataclass(slots=True)
@@ -51,7 +51,7 @@ def _place_triggers(graph: EventGraph, windows: Sequence[Window], types: list[st
             raise DataError(f"document {graph.id!r}: the model has no event type {event.type!r}")
         if place is None:
             raise DataError(f"document {graph.id!r}: trigger {event.trigger.text!r} is on no word")
-        given[place[0]].append(((place[1], place[2], types.index(event.type)), event.trigger))
+        given[place[0]].append(((place[1], place[2], types.index(event.type)), event))
     return given
 
 
@@ -88,7 +88,8 @@ def take_graphs(documents: deque[Document], leaving: float = 0) -> list[EventGra
 def no_garbage_collection() -> Iterator[None]:
     """A pool is many small objects and no cycles. Searching it for some, again and again, holds a GPU back."""
     was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled:  # Another thread may be doing the same; only those who switch it off switch it on.
+        gc.disable()
     try:
         yield
     finally:

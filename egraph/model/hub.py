@@ -32,13 +32,19 @@ def load_encoder(name: str) -> tuple[dict[str, Any], dict[str, Tensor], Tokenize
         with _explained(name):
             safetensors_only = True if Path(name).is_dir() else None
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model = AutoModel.from_pretrained(
-                name, trust_remote_code=False, use_safetensors=safetensors_only, dtype=torch.float32
+            model, loading = AutoModel.from_pretrained(
+                name,
+                trust_remote_code=False,
+                use_safetensors=safetensors_only,
+                dtype=torch.float32,
+                output_loading_info=True,
             )
     finally:
         logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
+    if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
+        raise ModelError(f"encoder {name!r} lacks {len(missing)} of its weights, such as {missing[0]}")
     if not getattr(tokenizer, "is_fast", False):
         raise ModelError(f"encoder {name!r} has no fast tokenizer (tokenizer.json); choose one that has")
     return model.config.to_dict(), model.state_dict(), tokenizer.backend_tokenizer
@@ -50,6 +56,10 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except Exception as error:  # The hub's client, its HTTP library and transformers share no base class.
         cause = str(error).strip().partition("\n")[0]
+        if Path(name).is_dir():
+            raise ModelError(
+                f"{name} is not an encoder with safetensors weights ({cause}). To continue an egraph model, use --init"
+            ) from error
         raise ModelError(
             f"cannot get {name!r} from the Hugging Face hub or its cache ({cause}). Check the name. With no network, "
             "run once on a connected machine and copy its ~/.cache/huggingface, or use a model folder"

@@ -1,7 +1,8 @@
 """The boxes of Figure 3, put together. Training and prediction each call them in their own order."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +20,7 @@ from egraph.ontology import Ontology
 
 # Not cuDNN's, which takes a good part of a second to plan each new shape.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_choosing_attention = threading.Lock()
 _BIAFFINE = ("bilinear", "of_source", "of_target", "bias")
 # Parameters with a row for each label, which follow their labels into another ontology.
 TYPE_PARAMETERS = (*(f"top_edges.label.{name}" for name in _BIAFFINE), "event_reader.type_embedding.weight")
@@ -34,6 +36,7 @@ class Network(nn.Module):
         super().__init__()
         self.architecture, self.ontology = architecture, ontology
         self.uses_bfloat16 = False
+        self.precision = "float32"  # of the weights
         types, roles = ontology.types, ontology.roles
         self.encoder = Encoder(backbone, architecture)
         self.query_generator = QueryGenerator(architecture)
@@ -78,11 +81,10 @@ class Network(nn.Module):
     def possible_arguments(self, triggers: Nodes, spans: Nodes) -> Nodes:
         return spans + triggers if self.ontology.event_roles else spans
 
-    def allowed_roles(self, nodes: Nodes, spans: int, window: Tensor, slot: Tensor, type: Tensor) -> Tensor:
+    def allowed_roles(self, nodes: Nodes, spans: int, window: Tensor, type: Tensor) -> Tensor:
         """[events, nodes, roles], where the first `spans` nodes are spans and the rest are triggers."""
         positions = torch.arange(nodes.real.shape[1], device=self.device)
-        usable = nodes.real[window] & (positions != spans + slot[:, None])
-        return self.allowed[type][:, (positions >= spans).long()] & usable[..., None]
+        return self.allowed[type][:, (positions >= spans).long()] & nodes.real[window, :, None]
 
     def small_autocast(self) -> torch.autocast:
         """For the small layers. Only a CPU gains from bfloat16 there; a GPU would spend longer on the conversions."""
@@ -90,8 +92,9 @@ class Network(nn.Module):
 
     @contextmanager
     def _autocast(self) -> Iterator[None]:
-        with (
-            torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, cache_enabled=False),
-            sdpa_kernel(_ATTENTION),
-        ):
+        with ExitStack() as stack:
+            stack.enter_context(torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, False))
+            if self.device.type == "cuda":
+                stack.enter_context(_choosing_attention)  # The choice is global, so threads take turns.
+                stack.enter_context(sdpa_kernel(_ATTENTION))
             yield

@@ -93,6 +93,11 @@ def _rounder(width: int) -> Tensor:
 
 def lower_precision(network: Network, precision: str) -> None:
     """Converts the network's large matrices for parsing. It cannot be trained or saved afterwards."""
+    if precision == network.precision:
+        return
+    if network.precision != "float32":
+        raise ModelError(f"this model has been converted to {network.precision}; load it again for {precision}")
+    network.precision = precision
     if precision == "bfloat16":
         network.uses_bfloat16 = True
         for part in (network.encoder.backbone, network.query_generator, network.decoder):

@@ -76,7 +76,7 @@ def predict(
     with network.small_autocast():
         sources, seen = network.event_reader(words, batch.word_mask, triggers, nodes, window, slot, type)
     presence, labels = network.role_edges(sources, seen)
-    labels = labels.masked_fill(~network.allowed_roles(nodes, spans.real.shape[1], window, slot, type), MASKED)
+    labels = labels.masked_fill(~network.allowed_roles(nodes, spans.real.shape[1], window, type), MASKED)
     (event, node, role), argument_score, features = _choose(
         network,
         network.argument_confidence,
@@ -209,7 +209,7 @@ def _edges(
 ) -> Edges:
     first, last = nodes.first[window, slot], nodes.last[window, slot]
     sources, labels, firsts, lasts = torch.stack([source, label, first, last]).tolist()
-    edges = Edges(sources, labels, firsts, lasts, score.double().round(decimals=4).tolist(), features=features)
+    edges = Edges(sources, labels, firsts, lasts, score.cpu().double().round(decimals=4).tolist(), features=features)
     if network.ontology.discontinuous or network.architecture.decoding == "paper":
         inside = nodes.inside[window, slot]  # [edges, words]
         positions = torch.arange(inside.shape[1], device=inside.device)

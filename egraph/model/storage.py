@@ -88,6 +88,8 @@ def load_model(name: StrPath) -> Model:
 def save_model(model: Model, folder: StrPath, *, as_differences: bool = False) -> None:
     """Writes a self-contained folder or, `as_differences`, a small one that needs its encoder from the hub."""
     folder, network = Path(folder), model.network
+    if network.precision != "float32":
+        raise ModelError(f"a model converted to {network.precision} cannot be saved; give `train` an output folder")
     backbone = network.encoder.backbone
     weights = {name: tensor.detach().cpu().contiguous() for name, tensor in network.state_dict().items()}
     description = {

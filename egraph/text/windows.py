@@ -50,7 +50,7 @@ def split_windows(
 ) -> list[Window]:
     """Windows of at most `limit` subwords: a sentence each, or several with `context` more on either side."""
     sentences = sentences_of(text, sentences)
-    words = [word for start, end in (sentences if tokens is None else tokens) for word in split_words(text, start, end)]
+    words = [word for start, end in tokens or sentences for word in split_words(text, start, end)]
     written = [text[start:end] for start, end in words]
     pieces = list(map(subwords.of_word, written))
     if max(map(len, pieces), default=0) > _MOST_SUBWORDS_A_WORD:
@@ -60,7 +60,7 @@ def split_windows(
     shapes = list(map(shape_of, written))
     before = [0, *accumulate(map(len, pieces))]  # subwords before each word
     bounds = [0, *(bisect_left(words, (start, start)) for start, _ in sentences[1:]), len(words)]
-    joined = [] if tokens is None else _joined(words, tokens)
+    joined = _joined(words, tokens) if tokens else []
 
     windows = []
     count, step = len(bounds) - 1, max(1, 2 * context)

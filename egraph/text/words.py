@@ -40,4 +40,4 @@ def shape_of(word: str) -> int:
 
 def words_of(text: str, tokens: Sequence[Offsets] | None) -> Sequence[Offsets]:
     """A document's own tokens if it has them, and otherwise its words."""
-    return split_words(text) if tokens is None else tokens
+    return tokens or split_words(text)

@@ -16,8 +16,9 @@ from egraph.ontology import Ontology
 from egraph.text.windows import Window, locate
 
 OFF_WORDS = "triggers that are on no word of a sentence"
-INSIDE_WORD = "spans that begin or end inside a word or on white space (learned as whole words)"
+INSIDE_WORD = "spans that begin or end inside a word or token, or on white space (learned as whole ones)"
 OUT_OF_REACH = "arguments outside the window of their trigger"
+OVERLAPPING_TRIGGERS = "triggers that overlap another of the same type"
 OVERLAPPING = "arguments that overlap another of the same trigger and role"
 
 
@@ -82,7 +83,12 @@ def _example(
     for event in events:
         if anchor := _anchor(event.trigger, window, lost if id(event) in owned else Counter()):
             merged[anchor, ontology.types.index(event.type)].append(event)
-    example = Example(window, sorted(merged))
+    example = Example(window)
+    for anchor, type in sorted(merged):
+        if not any(type == other and anchor.first <= earlier.last for earlier, other in example.events):
+            example.events.append((anchor, type))
+        elif id(merged[anchor, type][0]) in owned:
+            lost[OVERLAPPING_TRIGGERS] += 1
     triggers = set(example.triggers)
     for number, key in enumerate(example.events):
         # A window's margins repeat its neighbours' events, whose losses are counted there.
@@ -118,6 +124,10 @@ def _anchor(span: Span, window: Window, lost: Counter[str]) -> Anchor | None:
     words = sorted({word for cover in covers if cover for word in range(cover[0], cover[1] + 1)})
     if not words:
         return None
+    while words[0] in window.joined:  # A span that cuts one of the document's tokens could never be predicted.
+        words.insert(0, words[0] - 1)
+    while words[-1] + 1 in window.joined:
+        words.append(words[-1] + 1)
     if (window.words[words[0]][0], window.words[words[-1]][1]) != (span.start, span.end):
         lost[INSIDE_WORD] += 1
     return Anchor(words[0], words[-1], tuple(sorted(set(range(words[0], words[-1])).difference(words))))

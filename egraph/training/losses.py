@@ -74,7 +74,7 @@ class Losses(nn.Module):
         is_edge, event, to_event, node, role, start = targets.edges
         place = event * seen.shape[1] + node + to_event * span_slots
         gold = labels.new_zeros(labels.numel()).index_add_(0, place * labels.shape[2] + role, is_edge.float())
-        allowed = network.allowed_roles(nodes, span_slots, window, slot, type) & (is_event > 0)[:, None, None]
+        allowed = network.allowed_roles(nodes, span_slots, window, type) & (is_event > 0)[:, None, None]
         loss = loss + edge_loss(presence, labels, gold.view_as(labels), allowed)
         if network.siblings is not None and targets.pairs.numel():
             together = network.siblings(seen.flatten(0, 1).index_select(0, place), role, start, targets.pairs[:2])

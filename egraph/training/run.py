@@ -37,8 +37,9 @@ from egraph.training.stepper import Stepper
 
 log = logging.getLogger(__name__)
 
-Documents = StrPath | Iterable[EventGraph]
+Documents = StrPath | Iterable[StrPath | EventGraph]
 
+_FILES = (DESCRIPTION, WEIGHTS, TOKENIZER, CARD)
 _FEWEST_TO_HOLD_OUT = 20
 _EPOCHS = (3, 40)  # the range of the automatic number
 _FEWEST_STEPS = 300
@@ -75,7 +76,7 @@ def train(
     folder = None if output is None else Path(output)
     processes = join_processes(choose_device(device))
     if folder and resume and (folder / DESCRIPTION).exists() and not (folder / CHECKPOINT).exists():
-        log.info("%s is already finished", folder)
+        log.warning("%s is already finished, so nothing was trained; --overwrite trains it again", folder)
         return EventParser(folder, device=processes.device)
     _check_output(folder, resume, overwrite)
     if processes.count > 1 and folder is None:
@@ -88,6 +89,8 @@ def train(
     training, held_out = _hold_out(training) if held_out is None else (training, held_out)
     if not any(graph.events for graph in held_out):
         raise DataError("the dev data has no events, so no epoch could be chosen by it")
+    if folder:  # now, so that a folder that cannot be made is not found out after an epoch
+        folder.mkdir(parents=True, exist_ok=True)
     earlier = None if init is None else load_model(init)
     settings = _fit_to_data(settings, chosen, training, earlier)
 
@@ -103,7 +106,7 @@ def train(
         stepper = Stepper(model, settings, settings.epochs * steps_an_epoch, processes)
         size = sum(parameter.numel() for parameter in stepper.parameters)
         log.info("Training %.1fM weights for %d epochs on %s", size / 1e6, settings.epochs, processes.device)
-        progress = Progress(_identity(settings, [*training, *held_out]))
+        progress = Progress(_identity(settings, [*training, *held_out]) | {"init": init is not None})
         if folder and resume and (folder / CHECKPOINT).exists():
             progress = load_checkpoint(folder / CHECKPOINT, stepper, progress.identity)
         elif folder and overwrite and processes.leads:  # Or a resume would find the run that this one replaces.
@@ -128,13 +131,13 @@ def _check_output(folder: Path | None, resume: bool, overwrite: bool) -> None:
     if (folder / CHECKPOINT).exists():
         if not (resume or overwrite):
             raise EgraphError(f"{folder} holds a stopped run; continue it with --resume, or use --overwrite")
-    elif not overwrite and any((folder / name).exists() for name in (DESCRIPTION, WEIGHTS, TOKENIZER, CARD)):
-        raise EgraphError(f"{folder} already holds a model's files; choose another folder, or use --overwrite")
-    folder.mkdir(parents=True, exist_ok=True)
+    elif not overwrite and (taken := [name for name in _FILES if (folder / name).exists()]):
+        raise EgraphError(f"{folder} has {', '.join(taken)}; choose another folder, or replace them with --overwrite")
 
 
 def _documents(source: Documents) -> list[EventGraph]:
-    graphs = read(source) if isinstance(source, str | os.PathLike) else source
+    sources = [source] if isinstance(source, str | os.PathLike) else source
+    graphs = (graph for each in sources for graph in (read(each) if isinstance(each, str | os.PathLike) else [each]))
     # Ids are only for pairing dev predictions here, and users' need not be distinct.
     return [graph.replace(id=str(number)) for number, graph in enumerate(graphs)]
 

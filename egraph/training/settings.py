@@ -122,7 +122,8 @@ def chosen_settings(config: StrPath | None, overrides: Mapping[str, Any]) -> dic
         written = {} if config is None else tomllib.loads(Path(config).read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise DataError(f"not TOML: {error}", config) from None
-    chosen = written | {name: value for name, value in overrides.items() if value is not None}
+    named = {name: str(value) if isinstance(value, Path) else value for name, value in overrides.items()}
+    chosen = written | {name: value for name, value in named.items() if value is not None}
     known = [each.name for each in fields(Settings)]
     for name in chosen.keys() - known:
         hint = "".join(f"; did you mean {close!r}?" for close in difflib.get_close_matches(name.lower(), known, 1))

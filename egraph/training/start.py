@@ -23,31 +23,8 @@ from egraph.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# A fifth of English text, and next to none of any other language's.
-_ENGLISH = frozenset(
-    [
-        "the",
-        "of",
-        "and",
-        "to",
-        "with",
-        "that",
-        "by",
-        "from",
-        "were",
-        "this",
-        "it",
-        "his",
-        "her",
-        "he",
-        "they",
-        "had",
-        "has",
-        "have",
-        "at",
-        "after",
-    ]
-)
+# An eighth of English text, and next to none of any other language's.
+_ENGLISH = {"the", "of", "and", "with", "that", "from", "were", "this", "they", "his", "after"}
 _MOST_CONTEXT = 4
 _TOLERATED_OUT_OF_REACH = 0.01
 

@@ -74,7 +74,7 @@ class Stepper:
             self.optimizer.grad_scale = (norm / settings.gradient_clip).clamp(min=1)  # type: ignore[attr-defined]
         self.optimizer.step()
         self.optimizer.zero_grad(set_to_none=self.replayer is None)
-        if self.average and (number + 1) % _AVERAGE_EVERY == 0:
+        if self.average and (self.total_steps - 1 - number) % _AVERAGE_EVERY == 0:
             decay = min(settings.averaging, (1 + number) / (10 + number))  # early weights are soon forgotten
             with torch.no_grad():
                 torch._foreach_lerp_(self.average, self.parameters, 1 - decay**_AVERAGE_EVERY)

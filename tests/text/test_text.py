@@ -27,10 +27,25 @@ def cut(text, offsets):
         ("A headline\r\n \r\nMen raided a\r\nshop.  ", ["A headline", "Men raided a\r\nshop."]),
         ("他走了。她来了。", ["他走了。", "她来了。"]),
         (" \n", []),
+        ("Vitamin D\xa0", ["Vitamin D"]),
     ],
 )
 def test_sentences(text, sentences):
     assert cut(text, split_sentences(text)) == sentences
+
+
+def test_unusual_spaces_do_not_crash_the_splitter():
+    assert split_sentences("In the U.S\xa0. Then it") == split_sentences("In the U.S . Then it")
+
+
+@pytest.mark.parametrize("run_on", ["", "and on " * 4000])
+def test_a_paragraph_of_many_stretches(run_on):
+    sentences = ["Dr. Lee left."] * 1500 + [f"It ran {run_on}to here."] + ["Ann came."] * 1500
+    assert cut(" ".join(sentences), split_sentences(" ".join(sentences))) == sentences
+
+
+def test_empty_lists_of_tokens_or_sentences_hide_no_text():
+    assert len(split_windows("Ann left.", [], [], SUBWORDS["wordpiece"], 100, 0)[0].words) == 3
 
 
 def test_words():

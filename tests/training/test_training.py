@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,10 +9,10 @@ from dataclasses import replace
 
 import pytest
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 import egraph
-from egraph import DataError, EgraphError, EventGraph
+from egraph import Argument, DataError, EgraphError, EventGraph
 from egraph.formats.inline import parse_line
 from egraph.model.storage import load_model
 from egraph.training import run, start
@@ -142,6 +143,20 @@ def test_what_cannot_be_expressed_is_reported(train, caplog):
         assert said in caplog.text
 
 
+def test_an_event_can_take_another_on_its_own_trigger(train):
+    text, (inner, outer) = parse_line("[Myc|1:Theme] {overexpression|1:Express 2:Raise} was seen.")
+    graphs = [EventGraph(text, [inner, replace(outer, arguments=(Argument("Theme", inner.trigger, event=0),))])]
+    assert egraph.evaluate(graphs, train(graphs=graphs, epochs=60).pipe(graphs))["event_exact"].f1 == 100
+
+
+def test_an_encoder_that_lacks_weights_is_refused(train, tiny_settings, tmp_path):
+    folder = shutil.copytree(tiny_settings["encoder"], tmp_path / "encoder")
+    renamed = {f"wrapped.{name}": each.clone() for name, each in load_file(folder / "model.safetensors").items()}
+    save_file(renamed, folder / "model.safetensors", {"format": "pt"})
+    with pytest.raises(EgraphError, match=r"lacks \d+ of its weights"):
+        train(encoder=folder)
+
+
 def test_events_without_arguments_and_the_papers_settings_train(train):
     graphs = [EventGraph(*parse_line("The harbour was {shelled|Attack}."))]
     parser = train(graphs=graphs, preset="paper", epochs=60, decoding="paper", decoder_layers=1, layer_dropout=0)
@@ -153,6 +168,7 @@ def test_events_without_arguments_and_the_papers_settings_train(train):
     [
         ("The police held two of the men after the raid. ", True),
         ("Die Polizei nahm in der Nacht zwei Männer fest. ", False),
+        ("Politiet siger, at to mænd i en by kan have set det. ", False),
         ("La policía detuvo a dos hombres en la estación. ", False),
         ("警方在火车站逮捕了两名男子。", False),
     ],
