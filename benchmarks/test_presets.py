@@ -17,7 +17,7 @@ from egraph.training.stepper import Stepper, shuffled_batches
 
 # Sentences for the yardstick and for parsing, and steps of training: some seconds of each.
 CPU_WORK = {"fast": (640, 3000, 15), "base": (160, 600, 3), "paper": (64, 300, 1)}
-GPU_WORK = (1600, 48000, 20)
+GPU_WORK = (1600, 36000, 20)
 
 
 @pytest.fixture(scope="module")

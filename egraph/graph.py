@@ -95,12 +95,7 @@ class EventGraph(Data):
         return self._annotated("meta")
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in (
-            "events",
-            "tokens",
-            "sentences",
-            "meta",
-        ):  # PyG would store it where the properties above never look.
+        if name in ("events", "tokens", "sentences", "meta"):  # PyG would store it where nothing looks.
             raise AttributeError(f"a graph's {name} cannot be assigned; use graph.replace({name}=...)")
         super().__setattr__(name, value)
 

@@ -125,7 +125,9 @@ class EventParser:
         given = [document.given[index] for document, index in work if document.given is not None]
         places = [[place for place, _ in each] for each in given]
         try:
-            batch = Batch.of(windows, self.model.subwords).to(self.device)
+            # A lone short sentence is padded to one of a few lengths, whose kernels are then already compiled.
+            is_short = len(windows) == 1 and windows[0].size < network.architecture.window - 16
+            batch = Batch.of(windows, self.model.subwords, 4 if is_short else 1).to(self.device)
             reading = read(network, batch)
             yield
             prediction = predict(network, batch, reading, self.thresholds, places or None)

@@ -62,7 +62,7 @@ if __name__ == "__main__":
     train, dev = written_corpus()
     egraph.train(train + dev, None, arguments.teacher, preset="base", epochs=5, resume=True)
     geneva = [graph for part in corpora.load("geneva", source=arguments.source).values() for graph in part]
-    egraph.train(train + relabelled(geneva, arguments.teacher), dev, arguments.run, epochs=8, resume=True)
+    egraph.train(train + relabelled(geneva, arguments.teacher), dev, arguments.run, epochs=6, resume=True)
     bundle(
         arguments,
         dev,

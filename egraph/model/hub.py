@@ -32,13 +32,8 @@ def load_encoder(name: str) -> tuple[dict[str, Any], dict[str, Tensor], Tokenize
         with _explained(name):
             safetensors_only = True if Path(name).is_dir() else None
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model, loading = AutoModel.from_pretrained(
-                name,
-                trust_remote_code=False,
-                use_safetensors=safetensors_only,
-                dtype=torch.float32,
-                output_loading_info=True,
-            )
+            options = {"use_safetensors": safetensors_only, "dtype": torch.float32, "output_loading_info": True}
+            model, loading = AutoModel.from_pretrained(name, trust_remote_code=False, **options)
     finally:
         logging.set_verbosity(verbosity)
         if bars:

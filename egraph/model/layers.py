@@ -1,13 +1,20 @@
 """Layers that several parts of the network share."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 # Low enough to vanish in a softmax, yet finite, so that a wholly masked row gives no NaN.
 MASKED = -1e4
 _EXACT_DISTANCES = 8
 DISTANCES = 2 * (_EXACT_DISTANCES + 8) + 1
+_QUICK_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_choosing_attention = threading.RLock()
 
 
 def distance_bucket(distance: Tensor) -> Tensor:
@@ -29,6 +36,16 @@ def padding_bias(mask: Tensor) -> Tensor:
     dtype = torch.bfloat16 if torch.is_autocast_enabled(mask.device.type) else torch.float32
     length = mask.shape[1]
     return F.pad((~mask).to(dtype) * MASKED, (0, -length % 16))[:, None, None, :length]
+
+
+@contextmanager
+def quick_attention(like: Tensor) -> Iterator[None]:
+    """On a GPU, rules out cuDNN's attention, which plans anew for each shape. The choice is global, hence the lock."""
+    if not like.is_cuda:
+        yield
+        return
+    with _choosing_attention, sdpa_kernel(_QUICK_KERNELS):
+        yield
 
 
 class Dropout(nn.Dropout):
@@ -90,7 +107,8 @@ class TransformerLayer(nn.Module):
         else:
             dropout = self.attention_dropout.p if self.training else 0.0
             query, key, value = projected.unbind()
-            mixed = F.scaled_dot_product_attention(query, key, value, padding, dropout)
+            with quick_attention(query):  # here too, for a layer that is recomputed in the backward pass
+                mixed = F.scaled_dot_product_attention(query, key, value, padding, dropout)
         return self.dropout(self.attention_output(mixed.transpose(1, 2).flatten(2)))
 
     def _feed_forward(self, states: Tensor) -> Tensor:

@@ -1,12 +1,10 @@
 """The boxes of Figure 3, put together. Training and prediction each call them in their own order."""
 
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from egraph.model.architecture import Architecture
 from egraph.model.backbones import Backbone
@@ -15,12 +13,10 @@ from egraph.model.confidence import UNFITTED_THRESHOLD, Confidence
 from egraph.model.decoder import Decoder, QueryGenerator
 from egraph.model.edges import EdgeClassifier, EventReader, SiblingClassifier
 from egraph.model.encoder import Encoder
+from egraph.model.layers import quick_attention
 from egraph.model.nodes import AnchorClassifier, NodeBuilder, NodeClassifier, Nodes
 from egraph.ontology import Ontology
 
-# Not cuDNN's, which takes a good part of a second to plan each new shape.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-_choosing_attention = threading.Lock()
 _BIAFFINE = ("bilinear", "of_source", "of_target", "bias")
 # Parameters with a row for each label, which follow their labels into another ontology.
 TYPE_PARAMETERS = (*(f"top_edges.label.{name}" for name in _BIAFFINE), "event_reader.type_embedding.weight")
@@ -92,9 +88,5 @@ class Network(nn.Module):
 
     @contextmanager
     def _autocast(self) -> Iterator[None]:
-        with ExitStack() as stack:
-            stack.enter_context(torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, False))
-            if self.device.type == "cuda":
-                stack.enter_context(_choosing_attention)  # The choice is global, so threads take turns.
-                stack.enter_context(sdpa_kernel(_ATTENTION))
+        with torch.autocast(self.device.type, torch.bfloat16, self.uses_bfloat16, False), quick_attention(self.top):
             yield
