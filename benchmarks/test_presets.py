@@ -8,6 +8,7 @@ import pytest
 from benchmarks.measuring import DEVICE, ROWS, latency, peak_memory, rate, yardstick
 from benchmarks.untrained import NODES_A_SENTENCE, hold_nodes, model_on, random_encoder, realistic_tokenizer
 from egraph import EventParser
+from egraph.model.precision import has_int8
 from egraph.ontology import Ontology
 from egraph.text.words import split_words
 from egraph.training import PRESETS, Settings
@@ -48,11 +49,15 @@ def model(preset, settings, tokenizer, news, work):
     return model_on(encoder, tokenizer, settings, Ontology.learn(news))
 
 
-def test_parsing(benchmark, preset, model, news, work):
+@pytest.mark.parametrize("int8_is_accurate", [True, False], ids=["auto", "without_int8"])
+def test_parsing(benchmark, preset, model, news, work, int8_is_accurate):
+    if not int8_is_accurate and (preset == "fast" or not has_int8(DEVICE)):
+        pytest.skip("only a large encoder on a CPU is likely to lose int8")
     texts = [graph.text for graph in islice(cycle(news), work[1])]
     hold_nodes(model.network, sum(len(split_words(text)) for text in texts) / len(texts))
-    model.facts["int8_is_accurate"] = True  # as training records it for a model that keeps its scores
-    parser, row = EventParser(model), ROWS[preset]
+    model.facts["int8_is_accurate"] = int8_is_accurate  # which training records
+    parser, row = EventParser(model), ROWS[preset if int8_is_accurate else f"{preset}, without int8"]
+    row["yardstick"] = ROWS[preset]["yardstick"]
     sample = list(parser.pipe(texts[: len(texts) // 8]))
     assert sum(graph.num_nodes - 1 for graph in sample) / len(sample) == pytest.approx(NODES_A_SENTENCE, abs=1)
 
