@@ -11,8 +11,8 @@ import torch
 
 # oneDNN keeps a kernel for each shape of batch. Its 1,024 take a gigabyte over a long run, and save no time. It reads
 # these once, at its first use.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
-os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 Job = TypeVar("Job")
 
